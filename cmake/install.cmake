@@ -1,0 +1,5 @@
+include(GNUInstallDirs)
+
+install(TARGETS prcheck)
+install(DIRECTORY rules DESTINATION ${CMAKE_INSTALL_DATADIR}/prcheck)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,0 +1,71 @@
+#include "engine/base/map.h"
+
+static size_t first_slot(const Map *map, uint64_t hash)
+{
+    return (size_t)(hash ^ (hash >> 32)) & (map->slot_count - 1);
+}
+
+static MapEntry *find(const Map *map, Str key, uint64_t hash)
+{
+    if (map->slot_count == 0)
+        return NULL;
+    size_t mask = map->slot_count - 1;
+    for (size_t slot = first_slot(map, hash); map->slots[slot]; slot = (slot + 1) & mask) {
+        MapEntry *entry = &map->entries.items[map->slots[slot] - 1];
+        if (entry->hash == hash && str_eq(entry->key, key))
+            return entry;
+    }
+    return NULL;
+}
+
+static void index_entry(Map *map, size_t index)
+{
+    size_t slot = first_slot(map, map->entries.items[index].hash);
+    while (map->slots[slot])
+        slot = (slot + 1) & (map->slot_count - 1);
+    map->slots[slot] = (uint32_t)index + 1;
+}
+
+static void grow(Arena *arena, Map *map)
+{
+    map->slot_count = map->slot_count ? map->slot_count * 2 : 16;
+    map->slots = NEW_ARRAY(arena, uint32_t, map->slot_count);
+    for (size_t i = 0; i < map->entries.count; i++)
+        index_entry(map, i);
+}
+
+void *map_get(const Map *map, Str key)
+{
+    const MapEntry *entry = find(map, key, str_hash(HASH_START, key));
+    return entry ? entry->value : NULL;
+}
+
+bool map_has(const Map *map, Str key)
+{
+    return find(map, key, str_hash(HASH_START, key)) != NULL;
+}
+
+void map_put(Arena *arena, Map *map, Str key, const void *value)
+{
+    uint64_t hash = str_hash(HASH_START, key);
+    MapEntry *entry = find(map, key, hash);
+    if (entry) {
+        entry->value = (void *)value;
+        return;
+    }
+    if (map->entries.count * 2 >= map->slot_count)
+        grow(arena, map);
+    VEC_PUSH(arena, &map->entries, (MapEntry){key, (void *)value, hash});
+    index_entry(map, map->entries.count - 1);
+}
+
+void *map_get_pointer(const Map *map, const void *key)
+{
+    return map_get(map, (Str){(const char *)&key, sizeof key});
+}
+
+void map_put_pointer(Arena *arena, Map *map, const void *key, const void *value)
+{
+    Str address = {(const char *)&key, sizeof key};
+    map_put(arena, map, map_has(map, address) ? address : str_copy(arena, address), value);
+}

@@ -1,0 +1,127 @@
+#include "engine/base/path.h"
+
+Str path_name(Str path)
+{
+    size_t slash = str_find_last(path, S("/"));
+    return slash == STR_NOT_FOUND ? path : str_skip(path, slash + 1);
+}
+
+Str path_folder(Str path)
+{
+    size_t slash = str_find_last(path, S("/"));
+    return str_slice(path, 0, slash == STR_NOT_FOUND ? 0 : slash);
+}
+
+Str path_extension(Str path)
+{
+    Str name = path_name(path);
+    size_t dot = str_find_last(name, S("."));
+    return str_skip(name, dot == 0 ? name.len : dot);
+}
+
+Str path_stem(Str path)
+{
+    return str_without_suffix(path_name(path), path_extension(path));
+}
+
+Str path_join(Arena *arena, Str folder, Str relative)
+{
+    Str whole =
+        folder.len ? str_concat(arena, str_concat(arena, folder, S("/")), relative) : relative;
+    StrVec names = str_split(arena, whole, S("/"));
+    StrVec kept = {0};
+    FOR_EACH(name, names) {
+        if (str_is(*name, "..") && kept.count && !str_is(VEC_LAST(kept), ".."))
+            kept.count--;
+        else if (name->len && !str_is(*name, "."))
+            VEC_PUSH(arena, &kept, *name);
+    }
+    Str joined = str_join(arena, kept, S("/"));
+    return str_starts_with(whole, S("/")) ? str_concat(arena, S("/"), joined) : joined;
+}
+
+// Going back only to the latest star keeps the cost polynomial.
+bool wildcard_match(Str pattern, Str text)
+{
+    size_t p = 0;
+    size_t t = 0;
+    size_t after_star = 0;
+    size_t retry = 0;
+    while (t < text.len) {
+        if (p < pattern.len && pattern.ptr[p] == '*') {
+            after_star = ++p;
+            retry = t;
+        } else if (p < pattern.len && (pattern.ptr[p] == '?' || pattern.ptr[p] == text.ptr[t])) {
+            p++;
+            t++;
+        } else if (after_star) {
+            p = after_star;
+            t = ++retry;
+        } else {
+            return false;
+        }
+    }
+    while (p < pattern.len && pattern.ptr[p] == '*')
+        p++;
+    return p == pattern.len;
+}
+
+static Str take_name(Str *path)
+{
+    size_t end = 0;
+    while (end < path->len && path->ptr[end] != '/')
+        end++;
+    Str name = {path->ptr, end};
+    *path = str_skip(*path, end + 1);
+    return name;
+}
+
+// Strips the slashes at the ends, and tells whether the pattern is tied to the root.
+static bool is_anchored(Str *pattern)
+{
+    *pattern = str_without_suffix(*pattern, S("/"));
+    bool anchored = pattern->len && memchr(pattern->ptr, '/', pattern->len);
+    *pattern = str_without_prefix(str_without_prefix(*pattern, S("./")), S("/"));
+    return anchored;
+}
+
+// The same walk as wildcard_match, over names, with `**` as the star.
+bool path_match(Str pattern, Str path)
+{
+    bool can_retry = !is_anchored(&pattern);
+    if (pattern.len == 0)
+        return false;
+    Str after_star = pattern;
+    Str retry = path;
+    while (pattern.len) {
+        Str wanted = take_name(&pattern);
+        if (str_is(wanted, "**")) {
+            can_retry = true;
+            after_star = pattern;
+            retry = path;
+        } else if (path.len == 0) {
+            return false;
+        } else if (!wildcard_match(wanted, take_name(&path))) {
+            if (!can_retry)
+                return false;
+            take_name(&retry);
+            pattern = after_star;
+            path = retry;
+        }
+    }
+    return true;
+}
+
+bool path_may_match_below(Str pattern, Str folder)
+{
+    if (!is_anchored(&pattern))
+        return true;
+    while (pattern.len && folder.len) {
+        Str wanted = take_name(&pattern);
+        if (str_is(wanted, "**"))
+            return true;
+        if (!wildcard_match(wanted, take_name(&folder)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,81 @@
+// One revision as code: its files parsed on demand, and the models that are built on them.
+#pragma once
+
+#include "engine/change/change.h"
+#include "engine/config/rules.h"
+#include "engine/syntax/node.h"
+
+typedef struct ParseCache ParseCache;
+typedef struct CodebaseState CodebaseState;
+
+typedef struct {
+    Arena *arena; // lives as long as the review
+    const Rules *rules;
+    Snapshot *snapshot;
+    CodebaseState *state; // private
+} Codebase;
+
+// The two sides of a change.
+typedef struct {
+    const Change *change;
+    Codebase *base;
+    Codebase *head;
+} Revisions;
+
+// Files with equal bytes share a tree, so a node does not know its path: keep the two together.
+typedef struct {
+    Str path;
+    const Node *node;
+} Site;
+
+typedef VEC(Site) SiteVec;
+
+// What a file is for, by the `paths` settings.
+typedef enum {
+    CODE_PRODUCT,
+    CODE_TEST,
+    CODE_EXAMPLE,  // examples, tools and benchmarks
+    CODE_BUILD,    // build and CI files
+    CODE_DOCUMENT, //
+    CODE_EXCLUDED, // not reviewed
+} CodeKind;
+
+typedef struct {
+    Str path;
+    Str reason;
+} SkippedFile;
+
+typedef VEC(SkippedFile) SkippedFileVec;
+
+ParseCache *parse_cache_new(Arena *arena);
+Codebase *codebase_new(Arena *arena, const Rules *rules, Snapshot *snapshot, ParseCache *cache);
+
+Language path_language(const Rules *rules, Str path);
+CodeKind path_code_kind(const Rules *rules, Str path);
+
+// These give false or NULL if the file is absent or cannot be used; the latter is recorded as
+// skipped. Results are cached.
+bool codebase_text(Str *text, Codebase *codebase, Str path);
+const Tree *codebase_tree(Codebase *codebase, Str path);
+const Yaml *codebase_yaml(Codebase *codebase, Str path);
+
+// Reads and parses files on all cores, ahead of the calls above.
+void codebase_prefetch(Codebase *codebase, StrVec paths);
+
+// The files that a list of path patterns in the rules selects, sorted; excluded ones left out.
+StrVec codebase_files(Codebase *codebase, const Yaml *parent, const char *setting_path);
+
+// Those of `paths` whose bytes hold any of the needles. Parses nothing. A file that cannot be read
+// is included, so that the caller meets the gap.
+StrVec codebase_search(Codebase *codebase, StrVec paths, StrVec needles);
+
+// Builds a model on first use and keeps it: the function's address is the key.
+void *codebase_model(Codebase *codebase, void *(*build)(Codebase *));
+
+// Why a file could not be used, or empty; and all such files so far, in the order met.
+Str codebase_skip_reason(const Codebase *codebase, Str path);
+SkippedFileVec codebase_skipped(const Codebase *codebase);
+
+// The file that an #include in `from` names, looked for beside it and from each folder above it;
+// empty if it is not in the tree.
+Str codebase_included_path(Codebase *codebase, Str from, const Node *include);
