@@ -51,8 +51,9 @@ typedef struct {
     Str off_reason;
     StrVec checks; // names of the check modules that decide it
     VEC(Message) messages;
-    const Yaml *settings; // the item's own
-    const Yaml *entry;    // all of its YAML: why, bad, good, code, paths, exclude, evidence
+    VEC(Message) shared_messages; // those that any item can give
+    const Yaml *settings;         // the item's own
+    const Yaml *entry;            // all of its YAML, with every key of rules/templates.yaml
 } Item;
 
 typedef struct {
@@ -79,10 +80,18 @@ bool rules_find_config(RulesRequest *request, Snapshot *snapshot, Error *error);
 
 // Ids are compared without regard to case. NULL if there is none.
 const Item *rules_item(const Rules *rules, Str id);
+
+// One of the item's own messages, or a shared one. NULL if there is none.
 const Message *item_message(const Item *item, Str key);
 
 // The item's mode for one file, after its `overrides`; an empty path gives the item's own.
 Mode item_mode_at(const Item *item, Str path);
+
+// The strictest mode that any path has: an item that is off may still be on for some paths.
+Mode item_strictest_mode(const Item *item);
+
+// As the rules spell it: "blocking".
+const char *mode_name(Mode mode);
 
 // "PASS", "WARN", "FAIL" or "N/A".
 const char *status_name(Status status);

@@ -5,7 +5,8 @@
 #include "engine/base/regex.h"
 #include "engine/config/yaml_tree.h"
 
-// By dotted path below `parent`: setting(rules->settings, "limits.file_size").
+// By dotted path below `parent`: setting(rules->settings, "limits.file_size"). An empty path
+// is `parent` itself, which may then be NULL or of any shape: the views below give zero or nothing.
 const Yaml *setting(const Yaml *parent, const char *path);
 
 Str setting_text(const Yaml *parent, const char *path);
@@ -15,8 +16,8 @@ bool setting_flag(const Yaml *parent, const char *path);
 StrVec setting_texts(const Yaml *parent, const char *path);
 const Regex *setting_regex(const Yaml *parent, const char *path); // NULL if the text is empty
 
-// Whether a list holds `name`. Entries may use the wildcards `*` and `?`, unless they are made of
-// punctuation and more than a lone `*` is meant: a list of operators is compared exactly.
+// Whether a list holds `name`. Entries may use the wildcards `*` and `?`, but those made of
+// punctuation alone are compared exactly, as operators are. The list `["*"]` holds every name.
 bool setting_lists(const Yaml *parent, const char *path, Str name);
 
 // The same, but an entry may also match what follows a `::` or `.` in `name`: `Tensor` matches

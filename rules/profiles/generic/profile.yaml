@@ -1,0 +1,2 @@
+# Any C++, CUDA or Triton repository: the defaults as they stand.
+detect: []
