@@ -8,6 +8,9 @@
 // is no chain of names, or starts at a local value.
 Str python_qualified_name(Arena *arena, const Node *expression);
 
+// What an imported name stands for: `a.b` for `from a import b as c`, `a` for `import a.b`.
+Str python_imported_name(Arena *arena, const Node *import_name);
+
 // The file of a module (`a.b`, `..c`) as imported from `from`; empty if it is not in the tree.
 Str python_module_path(Codebase *codebase, Str from, Str module);
 
