@@ -5,6 +5,10 @@
 
 typedef struct Snapshot Snapshot;
 
+enum {
+    DEFAULT_FILE_SIZE_LIMIT = 8 * 1024 * 1024, // for the rules, which hold the real limit
+};
+
 typedef enum {
     BLOB_READ,
     BLOB_ABSENT,     // no such file; also a folder, a symbolic link or a submodule
@@ -31,6 +35,13 @@ StrVec snapshot_find(Arena *arena, Snapshot *snapshot, StrVec patterns);
 
 // The regular files directly in one folder, as sorted paths.
 StrVec snapshot_list(Arena *arena, Snapshot *snapshot, Str folder);
+
+// Not empty once a folder could not be read: then a search may have missed files, and no result
+// can be trusted. It is a sentence that names the cause and the cure.
+Str snapshot_problem(Snapshot *snapshot);
+
+// Until this is called, the limit is DEFAULT_FILE_SIZE_LIMIT.
+void snapshot_set_size_limit(Snapshot *snapshot, size_t bytes);
 
 // True for a patch without its repository: only the lines of the hunks exist, at their own line
 // numbers, with blank lines between them.
