@@ -1,0 +1,126 @@
+#include "engine/model/flow/callees.h"
+
+#include "engine/model/flow/shapes.h"
+
+enum {
+    MOST_OVERLOADS = 64,
+};
+
+typedef struct {
+    Map functions; // NodeVec by unqualified name
+    NodeVec includes;
+} Outline;
+
+static void *new_outline_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+static void add_function(Arena *arena, Outline *outline, const Node *function)
+{
+    Str name = name_last_part(function->name);
+    NodeVec *overloads = map_get(&outline->functions, name);
+    if (!overloads) {
+        overloads = NEW(arena, NodeVec);
+        map_put(arena, &outline->functions, name, overloads);
+    }
+    if (overloads->count < MOST_OVERLOADS)
+        VEC_PUSH(arena, overloads, function);
+}
+
+static const Outline *outline_of(Codebase *codebase, const Tree *tree)
+{
+    Map *cache = codebase_model(codebase, new_outline_cache);
+    Outline *outline = map_get_pointer(cache, tree);
+    if (outline)
+        return outline;
+    outline = NEW(codebase->arena, Outline);
+    for (const Node *node = tree->root; node;) {
+        if (node->kind == NODE_FUNCTION)
+            add_function(codebase->arena, outline, node);
+        else if (node->kind == NODE_INCLUDE)
+            VEC_PUSH(codebase->arena, &outline->includes, node);
+        node = node->kind == NODE_FUNCTION ? node_walk_past(node, tree->root)
+                                           : node_walk(node, tree->root);
+    }
+    map_put_pointer(codebase->arena, cache, tree, outline);
+    return outline;
+}
+
+NodeVec functions_named(Codebase *codebase, const Tree *tree, Str name)
+{
+    if (!tree)
+        return (NodeVec){0};
+    const NodeVec *found = map_get(&outline_of(codebase, tree)->functions, name_last_part(name));
+    return found ? *found : (NodeVec){0};
+}
+
+static void *new_header_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+static StrVec headers_of(Codebase *codebase, Site file)
+{
+    Map *cache = codebase_model(codebase, new_header_cache);
+    StrVec *headers = map_get(cache, file.path);
+    if (headers)
+        return *headers;
+    headers = NEW(codebase->arena, StrVec);
+    const Outline *outline = outline_of(codebase, file.node->tree);
+    FOR_EACH(include, outline->includes) {
+        Str path = codebase_included_path(codebase, file.path, *include);
+        if (path.len)
+            VEC_PUSH(codebase->arena, headers, path);
+    }
+    map_put(codebase->arena, cache, str_copy(codebase->arena, file.path), headers);
+    return *headers;
+}
+
+StrVec headers_mentioning(Codebase *codebase, Site file, Str name)
+{
+    Str needle = name_last_part(name);
+    if (file.path.len == 0 || needle.len == 0)
+        return (StrVec){0};
+    return codebase_search(codebase, headers_of(codebase, file), (StrVec){&needle, 1, 1});
+}
+
+static void add_parameter(Arena *arena, NodeVec *found, const Node *function, size_t position)
+{
+    size_t index = 0;
+    FOR_ROLE(parameter, function, ROLE_PARAMETER) {
+        if (index++ == position || node_has(parameter, FLAG_VARIADIC)) {
+            VEC_PUSH(arena, found, parameter);
+            return;
+        }
+    }
+}
+
+static void add_parameters(Codebase *codebase, NodeVec *found, const Tree *tree, Str name,
+                           size_t position)
+{
+    NodeVec overloads = functions_named(codebase, tree, name);
+    FOR_EACH(function, overloads)
+        add_parameter(codebase->arena, found, *function, position);
+}
+
+NodeVec receiving_parameters(Codebase *codebase, Site argument)
+{
+    NodeVec found = {0};
+    const Node *call = argument.node->parent;
+    size_t position = argument_position(argument.node);
+    const Var *callee = node_var(node_child(call, ROLE_CALLEE));
+    const Node *lambda = callee ? node_child(callee->declaration, ROLE_VALUE) : NULL;
+    if (node_is(lambda, NODE_LAMBDA)) {
+        add_parameter(codebase->arena, &found, lambda, position);
+        return found;
+    }
+    Str name = call->kind == NODE_CALL ? call_name(call) : node_name(node_child(call, ROLE_TYPE));
+    add_parameters(codebase, &found, call->tree, name, position);
+    if (found.count > 0)
+        return found;
+    StrVec headers = headers_mentioning(codebase, argument, name);
+    FOR_EACH(header, headers)
+        add_parameters(codebase, &found, codebase_tree(codebase, *header), name, position);
+    return found;
+}

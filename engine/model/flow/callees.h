@@ -1,0 +1,14 @@
+// Finds the C++ functions of a name, in a file and in the headers that it includes.
+#pragma once
+
+#include "engine/model/codebase.h"
+
+// The definitions and prototypes in one file whose name ends in the last part of `name`.
+NodeVec functions_named(Codebase *codebase, const Tree *tree, Str name);
+
+// The headers of the tree that a file includes directly and that hold the text `name`.
+StrVec headers_mentioning(Codebase *codebase, Site file, Str name);
+
+// The parameters that may receive an argument: one for each overload in sight. Headers are looked
+// at if the file has none and `argument.path` is not empty.
+NodeVec receiving_parameters(Codebase *codebase, Site argument);
