@@ -34,7 +34,8 @@ static Access alias_access(Question *question, const Node *variable,
         strongest = stronger(strongest, alias_access(question, binding, access));
     if (!variable->var)
         return strongest;
-    FOR_EACH(mention, variable->var->mentions) {
+    NodeVec mentions = variable->var->mentions;
+    FOR_EACH(mention, mentions) {
         if (++question->alias_mentions > MOST_ALIAS_MENTIONS)
             return stronger(strongest, ACCESS_ESCAPE);
         strongest = stronger(strongest, access(question, *mention));
@@ -295,7 +296,8 @@ Access var_access(Codebase *codebase, const Var *var)
     if (strongest)
         return *strongest;
     strongest = NEW(codebase->arena, Access);
-    FOR_EACH(mention, var->mentions)
+    NodeVec mentions = var->mentions;
+    FOR_EACH(mention, mentions)
         *strongest = stronger(*strongest, access_of(codebase, *mention));
     map_put_pointer(codebase->arena, cache, var, strongest);
     return *strongest;

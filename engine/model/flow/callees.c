@@ -68,7 +68,8 @@ static StrVec headers_of(Codebase *codebase, Site file)
         return *headers;
     headers = NEW(codebase->arena, StrVec);
     const Outline *outline = outline_of(codebase, file.node->tree);
-    FOR_EACH(include, outline->includes) {
+    NodeVec includes = outline->includes;
+    FOR_EACH(include, includes) {
         Str path = codebase_included_path(codebase, file.path, *include);
         if (path.len)
             VEC_PUSH(codebase->arena, headers, path);

@@ -113,7 +113,8 @@ DefinitionVec var_definitions(Codebase *codebase, const Var *var)
     all = NEW(codebase->arena, DefinitionVec);
     if (node_defines(var->declaration))
         VEC_PUSH(codebase->arena, all, definition_at(var->declaration));
-    FOR_EACH(mention, var->mentions) {
+    NodeVec mentions = var->mentions;
+    FOR_EACH(mention, mentions) {
         if ((*mention)->kind != NODE_TYPE && node_defines(*mention))
             VEC_PUSH(codebase->arena, all, definition_at(*mention));
     }
@@ -149,7 +150,8 @@ static Visit collect_definition(const Step *step, void *state)
         const DefinitionVec *earlier = map_get_pointer(&reach->cache->by_use, step->node);
         if (!earlier)
             return VISIT_ON;
-        FOR_EACH(definition, *earlier)
+        DefinitionVec reaching = *earlier;
+        FOR_EACH(definition, reaching)
             add_once(reach, *definition);
     }
     return reach->found.count > MOST_REACHING ? VISIT_DONE : VISIT_PRUNE;
