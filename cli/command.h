@@ -46,6 +46,9 @@ bool option_given(const Invocation *invocation, const char *name);
 Str option_value(const Invocation *invocation, const char *name);     // the last; empty if absent
 StrVec option_values(const Invocation *invocation, const char *name); // all, in order
 
+// Reads a number above zero; leaves `count` alone if the option is absent.
+bool option_count(size_t *count, Invocation *invocation, const char *name);
+
 // Sets the error and returns EXIT_NO_REVIEW.
 __attribute__((format(printf, 2, 3))) ExitCode command_fail(Invocation *invocation,
                                                             const char *format, ...);

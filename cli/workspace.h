@@ -16,3 +16,10 @@ typedef struct {
 
 // For local work: the rules come from the working copy.
 bool workspace_open(Workspace *workspace, Invocation *invocation);
+
+// The repository around -C, or around the current folder. With `is_optional`, having none is no
+// error, and `*repository` is NULL.
+bool workspace_find_repository(Repository **repository, Invocation *invocation, bool is_optional);
+
+// What --profile and --config ask for.
+bool workspace_rules_request(RulesRequest *request, Invocation *invocation);

@@ -24,8 +24,8 @@ typedef struct {
 
     // In the hooks for files and nodes.
     const ChangedFile *file;
-    Str path;         // on this side
-    Str source;       //
+    Str path; // on this side
+    Str source;
     const Tree *tree; // NULL if the check names no language
 
     CheckRun *run; // private
@@ -74,11 +74,15 @@ void check_report(CheckContext *cx, const Report *report);
 // Earns a PASS. `key` names a sentence under the item's `evidence`.
 void check_evidence(CheckContext *cx, const char *key, const TextArg *args);
 
+// The check could not do its work, so there is no trustworthy review: the run ends with 2.
+__attribute__((format(printf, 2, 3))) void check_fail(CheckContext *cx, const char *format, ...);
+
 // Whether the item judges this file, by its `code`, `paths` and `exclude`.
 bool check_judges(const CheckContext *cx, Str path);
 
 // Whether a comment explains `node`, the topic being the item's `explained_by` words.
 bool check_is_explained(const CheckContext *cx, const Node *node);
+Topic check_topic(const CheckContext *cx);
 
 // A fix that replaces one node.
 TextEditVec check_replace(CheckContext *cx, const Node *node, Str replacement);

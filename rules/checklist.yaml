@@ -9,6 +9,7 @@ sections:
   D: Performance
   E: Hygiene
   G: GPU kernels
+  P: Policy
 
 # Tried in order when neither --base, the CI nor the remote names the target branch.
 usual_bases: [develop, main, master]
@@ -43,3 +44,18 @@ messages:
     status: WARN
     text: "could not verify: {count} more findings are not listed (`limits.findings`)."
     action: "Fix those that are listed and run again, or raise `limits.findings`."
+
+categories:
+  # Commit types that decide the category. A `feature` commit beside them outweighs them.
+  bug_fix: [fix, bugfix, hotfix]
+  refactor: [refactor]
+  feature: [feat]
+
+dtype_gaps:
+  # The item that judges dtypes; "Dtype gaps" is filled in when it runs.
+  item: C1
+  required: [float32, bfloat16]
+  recommended: [float16]
+
+# The item that joins the checklist, and blocks, when a change edits the configuration.
+configuration_item: P1

@@ -35,6 +35,9 @@ Text text_fill(Arena *arena, Str pattern, const TextArg *args);
 // Appends `more` to `text`.
 void text_append(Arena *arena, Text *text, Text more);
 
+// The same, with a space between the two.
+void text_add_sentence(Arena *arena, Text *text, Text sentence);
+
 // As one string, with backticks and fences around code. Nothing is escaped.
 Str text_plain(Arena *arena, Text text);
 

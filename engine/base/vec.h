@@ -15,7 +15,7 @@
 
 // Declares `item` as a pointer to each element in turn. `vec` is evaluated more than once.
 #define FOR_EACH(item, vec)                                                                        \
-    for (__typeof__((vec).items) item = (vec).items; item && item < (vec).items + (vec).count;     \
+    for (__typeof__(&*(vec).items) item = (vec).items; item && item < (vec).items + (vec).count;   \
          item++)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -3,9 +3,9 @@
 
 #include "engine/change/change.h"
 #include "engine/config/rules.h"
+#include "engine/model/parse_cache.h"
 #include "engine/syntax/node.h"
 
-typedef struct ParseCache ParseCache;
 typedef struct CodebaseState CodebaseState;
 
 typedef struct {
@@ -34,9 +34,9 @@ typedef VEC(Site) SiteVec;
 typedef enum {
     CODE_PRODUCT,
     CODE_TEST,
-    CODE_EXAMPLE,  // examples, tools and benchmarks
-    CODE_BUILD,    // build and CI files
-    CODE_DOCUMENT, //
+    CODE_EXAMPLE, // examples, tools and benchmarks
+    CODE_BUILD,   // build and CI files
+    CODE_DOCUMENT,
     CODE_EXCLUDED, // not reviewed
 } CodeKind;
 
@@ -47,11 +47,11 @@ typedef struct {
 
 typedef VEC(SkippedFile) SkippedFileVec;
 
-ParseCache *parse_cache_new(Arena *arena);
 Codebase *codebase_new(Arena *arena, const Rules *rules, Snapshot *snapshot, ParseCache *cache);
 
 Language path_language(const Rules *rules, Str path);
 CodeKind path_code_kind(const Rules *rules, Str path);
+const char *code_kind_name(CodeKind kind); // as in the rules
 
 // These give false or NULL if the file is absent or cannot be used; the latter is recorded as
 // skipped. Results are cached.
@@ -71,6 +71,9 @@ StrVec codebase_search(Codebase *codebase, StrVec paths, StrVec needles);
 
 // Builds a model on first use and keeps it: the function's address is the key.
 void *codebase_model(Codebase *codebase, void *(*build)(Codebase *));
+
+// Records that a file cannot be used; the first reason stands.
+void codebase_skip(Codebase *codebase, Str path, Str reason);
 
 // Why a file could not be used, or empty; and all such files so far, in the order met.
 Str codebase_skip_reason(const Codebase *codebase, Str path);

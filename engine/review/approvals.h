@@ -21,3 +21,4 @@ typedef struct {
 
 // The first of `people` who approved, or empty. Names are compared without regard to case or `@`.
 Str approvals_given_by(const Approvals *approvals, StrVec people);
+bool login_is_among(Str login, StrVec people);

@@ -21,12 +21,12 @@ typedef struct {
 typedef VEC(TextEdit) TextEditVec;
 
 typedef struct {
-    StrVec items;  // ids
-    Str reason;    // the author's words
-    Str path;      // of the comment; empty for a waiver given on the forge
-    uint32_t line; //
-    Str approver;  // who gave or approved it, if that was needed
-    bool counts;   // false: it is unused, malformed or not approved, and `note` says which
+    StrVec items; // ids
+    Str reason;   // the author's words
+    Str path;     // of the comment; empty for a waiver given on the forge
+    uint32_t line;
+    Str approver; // who gave or approved it, if that was needed
+    bool counts;  // false: it is unused, malformed or not approved, and `note` says which
     Text note;
 } Waiver;
 
@@ -49,13 +49,14 @@ typedef struct Finding {
 
     Text message;
     Text action;
-    size_t action_number;             // its place in Review.actions, from one; zero if it has none
-    Str operator_name;                //
+    size_t action_number; // its place in Review.actions, from one; zero if it has none
+    Str operator_name;
     Str cause;                        // equal for findings that one edit clears
     const struct Finding *same_cause; // an earlier finding with that cause, or NULL
     Str fingerprint;                  // hexadecimal, unique in a review; survives moving the line
     TextEditVec fix;                  // empty unless the fix is mechanical and safe
     const Waiver *waiver;             // the one that silences it, or NULL
+    uint32_t sequence; // the order in which its item found it; breaks ties when sorting
 } Finding;
 
 typedef VEC(Finding *) FindingVec;
@@ -71,8 +72,8 @@ typedef struct {
 typedef struct {
     StrVec items; // ids
     bool blocks;
-    Str path;      // of its first finding
-    uint32_t line; //
+    Str path; // of its first finding
+    uint32_t line;
     Text text;
 } Action;
 
@@ -101,6 +102,7 @@ typedef struct {
     VEC(Waiver *) waivers;
     StrVec operator_columns; // empty unless this is an audit
     VEC(OperatorRow) operator_rows;
+    ParseTotals parsed;
     // Not empty if a blocking item needed a changed file that was skipped: the run must end with 2.
     Str untrusted_because;
 } Review;

@@ -1,0 +1,7 @@
+// The table of commands.
+#pragma once
+
+#include "cli/command.h"
+
+// Ends with NULL. The first is the default.
+extern const Command *const commands[];

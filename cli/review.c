@@ -1,0 +1,111 @@
+// prcheck review
+#include "cli/fix.h"
+#include "cli/outputs.h"
+#include "cli/reviewing.h"
+
+static const struct {
+    const char *option;
+    ChangeSource source;
+} sources[] = {
+    {"--commit", SOURCE_COMMIT},
+    {"--staged", SOURCE_STAGED},
+    {"--worktree", SOURCE_WORKTREE},
+    {"--patch", SOURCE_PATCH},
+};
+
+static bool options_agree(Invocation *invocation)
+{
+    static const char *const exclusive[][2] = {
+        {"--commit", "--staged"},   {"--commit", "--worktree"}, {"--commit", "--patch"},
+        {"--staged", "--worktree"}, {"--staged", "--patch"},    {"--worktree", "--patch"},
+        {"--commit", "--base"},     {"--commit", "--head"},     {"--staged", "--head"},
+        {"--worktree", "--head"},   {"--patch", "--head"},      {"--fix", "--post"},
+    };
+    static const char *const needs[][2] = {{"--fix", "--worktree"}, {"--dry-run", "--fix"}};
+    for (size_t i = 0; i < COUNT_OF(exclusive); i++) {
+        if (option_given(invocation, exclusive[i][0]) && option_given(invocation, exclusive[i][1]))
+            return error_set(invocation->error, "%s and %s cannot be used together",
+                             exclusive[i][0], exclusive[i][1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(needs); i++) {
+        if (option_given(invocation, needs[i][0]) && !option_given(invocation, needs[i][1]))
+            return error_set(invocation->error, "%s needs %s", needs[i][0], needs[i][1]);
+    }
+    return true;
+}
+
+static bool read_change_request(ChangeRequest *change, Invocation *invocation)
+{
+    *change = (ChangeRequest){
+        .source = SOURCE_BRANCH,
+        .base = option_value(invocation, "--base"),
+        .head = option_value(invocation, "--head"),
+        .policy = option_value(invocation, "--policy-rev"),
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        if (option_given(invocation, sources[i].option))
+            change->source = sources[i].source;
+    }
+    if (change->source == SOURCE_COMMIT)
+        change->head = option_value(invocation, "--commit");
+    return change->source != SOURCE_PATCH
+           || command_read(&change->patch, invocation, option_value(invocation, "--patch"));
+}
+
+static const Review *review_change(Invocation *invocation, Repository *repository,
+                                   ChangeRequest change)
+{
+    ReviewRequest request = {0};
+    if (!reviewing_prepare(&request, invocation->arena, invocation, repository, change))
+        return NULL;
+    return reviewing_run(invocation->arena, invocation, &request);
+}
+
+static ExitCode run_review(Invocation *invocation)
+{
+    OutputPlan plan;
+    ChangeRequest change;
+    Repository *repository = NULL;
+    if (!options_agree(invocation) || !outputs_plan(&plan, invocation)
+        || !read_change_request(&change, invocation)
+        || !workspace_find_repository(&repository, invocation, change.source == SOURCE_PATCH))
+        return EXIT_NO_REVIEW;
+    const Review *review = review_change(invocation, repository, change);
+    if (review && option_given(invocation, "--fix")) {
+        bool is_dry_run = option_given(invocation, "--dry-run");
+        if (!fix_apply(invocation, review, repository_work_folder(repository), is_dry_run))
+            return EXIT_NO_REVIEW;
+        if (is_dry_run)
+            return outputs_exit_code(&plan, invocation, review);
+        review = review_change(invocation, repository, change);
+    }
+    if (!review || !outputs_write(&plan, invocation, review))
+        return EXIT_NO_REVIEW;
+    return outputs_exit_code(&plan, invocation, review);
+}
+
+static const Option review_options[] = {
+    {"--base", "REV", "the target branch (default: the CI's, the remote's, develop, main, master)"},
+    {"--head", "REV", "the tip of the change (default: the CI's, or HEAD)"},
+    {"--commit", "REV", "review one commit against its first parent"},
+    {"--staged", NULL, "review the index"},
+    {"--worktree", NULL, "review the working copy, untracked files included"},
+    {"--patch", "FILE", "review a patch; - reads it from stdin"},
+    {"--policy-rev", "REV", "take .prcheck.yaml from there (default: the target's tip)"},
+    {"--fix", NULL, "with --worktree: apply the mechanical fixes, then report what is left"},
+    {"--dry-run", NULL, "with --fix: print the fixes as a diff and change nothing"},
+    {"--post", NULL, "keep one comment on the merge request up to date"},
+    {NULL},
+};
+
+const Command command_review = {
+    .name = "review",
+    .summary = "Review a branch, a commit, local work or a patch",
+    .examples = "prcheck\n"
+                "prcheck --base develop --format text\n"
+                "prcheck --commit HEAD --only A,B\n"
+                "prcheck --worktree --fix --dry-run\n"
+                "prcheck --also junit=prcheck.xml --fail-on comment",
+    .options = {review_options, workspace_options, checklist_options, output_options},
+    .run = run_review,
+};
