@@ -134,6 +134,11 @@ static ChangedFile describe(const Difference *difference)
     return file;
 }
 
+static bool is_damaged(const Entry *entry, Blob blob)
+{
+    return blob.status == BLOB_UNREADABLE && !entry->content->is_withheld;
+}
+
 static bool compare_lines(Comparison *comparison, const Difference *difference, ChangedFile *file)
 {
     if (difference->old && difference->new
@@ -141,10 +146,17 @@ static bool compare_lines(Comparison *comparison, const Difference *difference, 
         return true;
     Blob old = read_side(comparison->change->base, difference->old);
     Blob new = read_side(comparison->change->head, difference->new);
-    if (old.status == BLOB_UNREADABLE || new.status == BLOB_UNREADABLE)
+    if (is_damaged(difference->old, old) || is_damaged(difference->new, new))
         return error_set(comparison->error, "cannot read %.*s: %.*s", STR_ARG(file->path),
                          STR_ARG(old.status == BLOB_UNREADABLE ? old.problem : new.problem));
     file->problem = new.problem.len ? new.problem : old.problem;
+    const ChangedFile *stated = map_get(&comparison->change->history->stated_hunks, file->path);
+    if (stated && str_eq(stated->old_path, file->old_path)) {
+        file->hunks = stated->hunks;
+        file->added_lines = stated->added_lines;
+        file->deleted_lines = stated->deleted_lines;
+        return true;
+    }
     return file->problem.len || hunks_find(file, comparison->arena, old.bytes, new.bytes)
            || error_set(comparison->error, "cannot compare the lines of %.*s", STR_ARG(file->path));
 }

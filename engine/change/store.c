@@ -34,7 +34,7 @@ Snapshot *store_snapshot(Store *store, Str tree_id)
     return snapshot;
 }
 
-Mode mode_from_bits(uint32_t bits)
+FileMode mode_from_bits(uint32_t bits)
 {
     if (S_ISDIR(bits))
         return MODE_FOLDER;

@@ -13,7 +13,7 @@ typedef enum {
     MODE_EXECUTABLE = 0100755,
     MODE_SYMLINK = 0120000,
     MODE_SUBMODULE = 0160000,
-} Mode;
+} FileMode;
 
 enum {
     MAX_FOLDER_DEPTH = 512,
@@ -23,6 +23,7 @@ typedef struct {
     Str bytes;
     size_t size; // known even if the file was too large to load
     bool is_loaded;
+    bool is_withheld; // a patch does not show it, which is no fault of the repository
     Str problem;
 } Content;
 
@@ -31,7 +32,7 @@ typedef struct IndexStat IndexStat;
 
 typedef struct Entry {
     Str name;
-    Mode mode;
+    FileMode mode;
     Str id; // git's, in binary; empty for a folder that git has not stored or an unread file
     Folder *folder;              // NULL until it is opened
     Content *content;            // NULL until it is read
@@ -72,7 +73,7 @@ Snapshot *store_snapshot(Store *store, Str tree_id);
 Folder *store_open(Store *store, Entry *folder);
 Blob store_read(Store *store, Entry *file, size_t size_limit);
 
-Mode mode_from_bits(uint32_t bits);
+FileMode mode_from_bits(uint32_t bits);
 bool entry_is_file(const Entry *entry);
 bool entry_is_folder(const Entry *entry);
 
