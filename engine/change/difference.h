@@ -19,3 +19,6 @@ void renames_pair(DifferenceVec *differences, Change *change, const ChangeLimits
 
 // Fills in the hunks and line counts, as `git diff --text` would find them.
 bool hunks_find(ChangedFile *file, Arena *arena, Str old_bytes, Str new_bytes);
+
+// Each line keeps its line end.
+StrVec lines_with_ends(Arena *arena, Str bytes);

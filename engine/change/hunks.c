@@ -54,3 +54,15 @@ bool hunks_find(ChangedFile *file, Arena *arena, Str old_bytes, Str new_bytes)
                                 NULL, &options, NULL, NULL, collect, NULL, &collector);
     return code == 0 && file->hunks.count > 0;
 }
+
+StrVec lines_with_ends(Arena *arena, Str bytes)
+{
+    StrVec lines = {0};
+    while (bytes.len) {
+        size_t end = str_find(bytes, S("\n"));
+        Str line = end == STR_NOT_FOUND ? bytes : str_slice(bytes, 0, end + 1);
+        VEC_PUSH(arena, &lines, line);
+        bytes = str_skip(bytes, line.len);
+    }
+    return lines;
+}

@@ -1,5 +1,6 @@
 // Applies a patch to a snapshot, in memory.
 #include "engine/base/buf.h"
+#include "engine/change/difference.h"
 #include "engine/change/git/objects.h"
 #include "engine/change/patch/patch.h"
 
@@ -42,18 +43,6 @@ Entry file_patch_opaque_entry(Store *store, const FilePatch *file, bool is_new_s
         .is_withheld = true,
     };
     return entry;
-}
-
-static StrVec split_lines(Arena *arena, Str bytes)
-{
-    StrVec lines = {0};
-    while (bytes.len) {
-        size_t end = str_find(bytes, S("\n"));
-        Str line = end == STR_NOT_FOUND ? bytes : str_slice(bytes, 0, end + 1);
-        VEC_PUSH(arena, &lines, line);
-        bytes = str_skip(bytes, line.len);
-    }
-    return lines;
 }
 
 static Str without_line_end(Str line)
@@ -126,7 +115,7 @@ static void write_hunk(Target *target, const PatchHunk *hunk, int64_t start)
 
 static bool apply_hunks(Str *result, const Applier *applier, const FilePatch *file, Str bytes)
 {
-    Target target = {split_lines(applier->arena, bytes), .out = buf_new(applier->arena)};
+    Target target = {lines_with_ends(applier->arena, bytes), .out = buf_new(applier->arena)};
     target.steps_left = SEARCH_STEPS_PER_LINE * target.lines.count;
     target.adds_crlf = applier->patch->lost_line_ends && str_contains(bytes, S("\r\n"));
     FOR_EACH(hunk, file->hunks) {
