@@ -69,8 +69,8 @@ FindingGroups report_findings(Arena *arena, const Review *review)
 {
     FindingGroups groups = {0};
     for (Urgency urgency = 0; urgency < URGENCY_COUNT; urgency++) {
-        FOR_EACH (result, review->items) {
-            FOR_EACH (finding, result->findings) {
+        FOR_EACH(result, review->items) {
+            FOR_EACH(finding, result->findings) {
                 FindingVec *group = group_of(&groups, *finding);
                 if (urgency_of(*finding) == urgency)
                     VEC_PUSH(arena, group, *finding);
@@ -83,9 +83,24 @@ FindingGroups report_findings(Arena *arena, const Review *review)
 FindingVec report_open_findings(Arena *arena, const Review *review)
 {
     FindingGroups groups = report_findings(arena, review);
-    FOR_EACH (finding, groups.other)
+    FOR_EACH(finding, groups.other)
         VEC_PUSH(arena, &groups.blocking, *finding);
     return groups.blocking;
+}
+
+Str report_anchor_path(const Review *review, const Finding *finding)
+{
+    if (finding->path.len > 0)
+        return finding->path;
+    FOR_EACH(file, review->change->files)
+        if (file->kind != FILE_DELETED)
+            return file->path;
+    return review->change->files.count > 0 ? review->change->files.items[0].path : S(".");
+}
+
+uint32_t report_anchor_line(const Finding *finding)
+{
+    return finding->line > 0 ? finding->line : 1;
 }
 
 Str report_explanation(Arena *arena, const Finding *finding)
@@ -100,7 +115,7 @@ Str report_explanation(Arena *arena, const Finding *finding)
 static Map items_off_by_reason(Arena *arena, const Review *review)
 {
     Map reasons = {0};
-    FOR_EACH (result, review->items) {
+    FOR_EACH(result, review->items) {
         if (result->item->mode != MODE_OFF || result->status != STATUS_NOT_APPLICABLE)
             continue;
         Str reason = str_without_suffix(str_trim(result->item->off_reason), S("."));
@@ -124,11 +139,11 @@ Text report_limitations(Arena *arena, const Review *review)
 {
     Text text = {0};
     Map reasons = items_off_by_reason(arena, review);
-    FOR_EACH (entry, reasons.entries) {
+    FOR_EACH(entry, reasons.entries) {
         const StrVec *ids = entry->value;
         report_add_sentence(arena, &text, items_off_sentence(arena, review, entry->key, *ids));
     }
-    FOR_EACH (limitation, review->limitations)
+    FOR_EACH(limitation, review->limitations)
         report_add_sentence(arena, &text, *limitation);
     return text;
 }
@@ -136,7 +151,7 @@ Text report_limitations(Arena *arena, const Review *review)
 TextVec report_skipped_files(Arena *arena, const Review *review)
 {
     TextVec notes = {0};
-    FOR_EACH (file, review->skipped) {
+    FOR_EACH(file, review->skipped) {
         const TextArg *args = TEXT_ARGS({"path", file->path}, {"reason", file->reason});
         VEC_PUSH(arena, &notes, report_phrase(arena, review, "skipped", args));
     }
@@ -165,7 +180,7 @@ static Text waiver_note(Arena *arena, const Review *review, const Waiver *waiver
 TextVec report_waivers(Arena *arena, const Review *review)
 {
     TextVec notes = {0};
-    FOR_EACH (waiver, review->waivers)
+    FOR_EACH(waiver, review->waivers)
         VEC_PUSH(arena, &notes, waiver_note(arena, review, *waiver));
     return notes;
 }
@@ -173,7 +188,7 @@ TextVec report_waivers(Arena *arena, const Review *review)
 Str report_section_statuses(Arena *arena, const Review *review, const Section *section)
 {
     Buf out = buf_new(arena);
-    FOR_EACH (result, review->items) {
+    FOR_EACH(result, review->items) {
         if (!str_eq(result->item->section->id, section->id))
             continue;
         const char *mark = result->status == STATUS_PASS ? "✓" : status_name(result->status);

@@ -32,6 +32,10 @@ FindingGroups report_findings(Arena *arena, const Review *review);
 // The findings that are not waived, blocking ones first.
 FindingVec report_open_findings(Arena *arena, const Review *review);
 
+// For formats in which every finding needs a file: its own, else the first that the change keeps.
+Str report_anchor_path(const Review *review, const Finding *finding);
+uint32_t report_anchor_line(const Finding *finding);
+
 // The message and then the action, as safe plain text.
 Str report_explanation(Arena *arena, const Finding *finding);
 

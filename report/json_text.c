@@ -25,7 +25,7 @@ json_t *json_of_str_or_null(Arena *arena, Str text)
 json_t *json_of_strs(Arena *arena, StrVec texts)
 {
     json_t *array = json_array();
-    FOR_EACH (text, texts)
+    FOR_EACH(text, texts)
         json_array_append_new(array, json_of_str(arena, *text));
     return array;
 }
@@ -33,6 +33,12 @@ json_t *json_of_strs(Arena *arena, StrVec texts)
 json_t *json_of_text(Arena *arena, Text text)
 {
     return json_of_str(arena, text_plain(arena, text));
+}
+
+void json_put(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new_nocheck(object, key, value) != 0)
+        out_of_memory();
 }
 
 static void add_escape(Buf *out, uint32_t code)

@@ -126,7 +126,7 @@ static void add_way_out(const Page *page)
 static void add_statuses(const Page *page)
 {
     add_heading(page, "headings.passed");
-    FOR_EACH (section, page->review->rules->sections) {
+    FOR_EACH(section, page->review->rules->sections) {
         Str statuses = report_section_statuses(page->out->arena, page->review, section);
         if (statuses.len == 0)
             continue;
@@ -150,7 +150,7 @@ static void add_cell(const Page *page, TextKind kind, Str content)
 static void add_row(const Page *page, TextKind first_kind, Str first, StrVec others)
 {
     add_cell(page, first_kind, first);
-    FOR_EACH (cell, others)
+    FOR_EACH(cell, others)
         add_cell(page, TEXT_PROSE, *cell);
     buf_add(page->out, S("|\n"));
 }
@@ -176,7 +176,8 @@ static void add_operator_table(const Page *page)
 static Text action_text(Arena *arena, const Action *action)
 {
     Str items = str_join(arena, action->items, S(", "));
-    Text text = report_prose(arena, str_format(arena, action->blocks ? "(%s)." : "(%s)", items.ptr));
+    Text text =
+        report_prose(arena, str_format(arena, action->blocks ? "(%s)." : "(%s)", items.ptr));
     Str file = path_name(action->path);
     if (file.len > 0 && !str_contains(text_plain(arena, action->text), file)) {
         const TextArg *args = TEXT_ARGS({"place", report_place(arena, file, action->line)});

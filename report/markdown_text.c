@@ -119,8 +119,9 @@ static bool is_plain_word(Str word)
 {
     for (size_t i = 0; i < word.len; i++) {
         bool starts_link = str_eq_ignoring_case(str_slice(word, i, i + strlen("www.")), S("www."));
-        bool starts_issue = !is_letter_or_digit(char_at(word, i - 1)) &&
-                            str_eq_ignoring_case(str_slice(word, i, i + strlen("gh-")), S("gh-"));
+        bool starts_issue =
+            !is_letter_or_digit(char_at(word, i - 1))
+            && str_eq_ignoring_case(str_slice(word, i, i + strlen("gh-")), S("gh-"));
         if (starts_link || starts_issue || !is_plain_character(word, i))
             return false;
     }
@@ -265,7 +266,7 @@ void markdown_add_text(Buf *out, Text text, MarkdownPlace place)
     Writer writer = {.out = out, .code = buf_new(out->arena), .place = place};
     Text parts = cleaned_parts(out->arena, text, place.is_inline);
     size_t room = place.size > 0 ? place.size : SIZE_MAX;
-    FOR_EACH (part, parts) {
+    FOR_EACH(part, parts) {
         size_t size = part->text.len + 1;
         part->text = safe_clip(out->arena, part->text, room);
         add_part(&writer, *part);

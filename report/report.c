@@ -7,6 +7,10 @@ static const ReportFormat formats[] = {
     {"markdown", report_markdown},
     {"text", report_text},
     {"json", report_json},
+    {"sarif", report_sarif},
+    {"codequality", report_codequality},
+    {"junit", report_junit},
+    {"github", report_github},
 };
 
 const ReportFormat *report_format(Str name)

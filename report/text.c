@@ -120,7 +120,7 @@ static StrVec table_row(Arena *arena, Str first, StrVec others)
 {
     StrVec row = {0};
     VEC_PUSH(arena, &row, safe_line(arena, first));
-    FOR_EACH (cell, others)
+    FOR_EACH(cell, others)
         VEC_PUSH(arena, &row, safe_line(arena, *cell));
     return row;
 }
@@ -145,19 +145,19 @@ static void add_operator_table(const Screen *screen)
     VEC(StrVec) rows = {0};
     Str corner = report_word(review, "operator_column");
     VEC_PUSH(arena, &rows, table_row(arena, corner, review->operator_columns));
-    FOR_EACH (row, review->operator_rows)
+    FOR_EACH(row, review->operator_rows)
         VEC_PUSH(arena, &rows, table_row(arena, row->name, row->cells));
 
     size_t columns = review->operator_columns.count + 1;
     size_t *widths = NEW_ARRAY(arena, size_t, columns);
-    FOR_EACH (row, rows) {
+    FOR_EACH(row, rows) {
         for (size_t i = 0; i < row->count && i < columns; i++) {
             size_t width = blanks_like(arena, row->items[i]).len;
             widths[i] = width > widths[i] ? width : widths[i];
         }
     }
     buf_add_char(screen->out, '\n');
-    FOR_EACH (row, rows)
+    FOR_EACH(row, rows)
         add_table_row(screen->out, *row, widths, columns);
 }
 
@@ -165,7 +165,7 @@ static void add_statuses(const Screen *screen)
 {
     Arena *arena = screen->out->arena;
     buf_add_char(screen->out, '\n');
-    FOR_EACH (section, screen->review->rules->sections) {
+    FOR_EACH(section, screen->review->rules->sections) {
         Str statuses = report_section_statuses(arena, screen->review, section);
         if (statuses.len == 0)
             continue;
@@ -177,7 +177,7 @@ static void add_statuses(const Screen *screen)
 
 static void add_notes(const Screen *screen, TextVec notes)
 {
-    FOR_EACH (note, notes) {
+    FOR_EACH(note, notes) {
         buf_add(screen->out, S("  - "));
         add_lines(screen, *note);
     }
@@ -225,9 +225,9 @@ void report_text(Buf *out, const Review *review, const ReportOptions *options)
     FindingGroups findings = report_findings(out->arena, review);
     add_labelled(&screen, "headings.title", review->title);
     add_lines(&screen, review->summary);
-    FOR_EACH (finding, findings.blocking)
+    FOR_EACH(finding, findings.blocking)
         add_finding(&screen, *finding);
-    FOR_EACH (finding, findings.other)
+    FOR_EACH(finding, findings.other)
         add_finding(&screen, *finding);
     add_operator_table(&screen);
     add_statuses(&screen);
