@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "engine/config/rules.h"
+#include "engine/forge/address.h"
 #include "engine/review/approvals.h"
 
 // --approvals, and the flags that name a forge.
@@ -12,3 +13,6 @@ extern const Option approvals_options[];
 // rules name approvers or --post is given; else they are unknown. A forge that cannot be read also
 // leaves them unknown, with a remark. False only for a bad file or flag.
 bool approvals_read(Approvals *approvals, Invocation *invocation, const Rules *rules, Str head_id);
+
+// The merge request that the flags and the environment name, as far as they do.
+bool approvals_forge_address(ForgeAddress *address, const Invocation *invocation, Error *error);

@@ -31,3 +31,8 @@ report:
     ignored_on_request: "The request to waive {items} does not count:"
     short: "waived: {reason}"
   counts: "({blocking} blocking, {other} other, {waived} waived)"
+  comment:
+    reviewed: "Reviewed commit `{head}`."
+    progress: "Since `{earlier}`: {fixed} fixed{fixed_items}, {new} new{new_items}, {open} still open."
+    progress_unknown: "The report before, on `{earlier}`, had too many findings to compare."
+    untrusted: "This review is incomplete: {reason}"
