@@ -18,13 +18,13 @@ static bool parse_waive_line(WaiveRequest *request, Arena *arena, Str line)
     Str rest = str_trim(line);
     if (str_starts_with(rest, S("`")) && str_ends_with(rest, S("`")))
         rest = str_trim(str_slice(rest, 1, rest.len - 1));
-    if (!str_eq_ignoring_case(take_word(&rest), S("prcheck")) ||
-        !str_eq_ignoring_case(take_word(&rest), S("waive")))
+    if (!str_eq_ignoring_case(take_word(&rest), S("prcheck"))
+        || !str_eq_ignoring_case(take_word(&rest), S("waive")))
         return false;
     for (bool has_more = true; has_more;) {
         Str word = take_word(&rest);
         StrVec ids = str_split(arena, str_without_suffix(word, S(":")), S(","));
-        FOR_EACH (id, ids)
+        FOR_EACH(id, ids)
             if (id->len > 0)
                 VEC_PUSH(arena, &request->items, *id);
         has_more = str_ends_with(word, S(","));
@@ -34,7 +34,7 @@ static bool parse_waive_line(WaiveRequest *request, Arena *arena, Str line)
 }
 
 // Only the lines that open a comment count, so quoting or explaining the command waives nothing.
-static void add_waive_requests(Approvals *approvals, Arena *arena, const Comment *comment)
+static void add_waive_requests(Approvals *approvals, Arena *arena, const ForgeComment *comment)
 {
     Str rest = str_trim(comment->body);
     for (Str line; str_next_line(&line, &rest);) {
@@ -47,7 +47,7 @@ static void add_waive_requests(Approvals *approvals, Arena *arena, const Comment
 }
 
 // Failing the forge's own record, our first report on the head: it cannot be older than the push.
-static Moment head_known_since(Forge *forge, CommentVec comments)
+static Moment head_known_since(Forge *forge, ForgeCommentVec comments)
 {
     Moment pushed = 0;
     if (forge->client->read_push_time(&pushed, forge))
@@ -55,9 +55,9 @@ static Moment head_known_since(Forge *forge, CommentVec comments)
     Str problem = forge->api.problem;
     Marker marker;
     if (forge_identify(forge)) {
-        FOR_EACH (comment, comments)
-            if (marker_read_summary(&marker, forge, comment) && marker.seen > 0 &&
-                str_eq(marker.latest.head_id, forge->request.head_id))
+        FOR_EACH(comment, comments)
+            if (marker_read_summary(&marker, forge, comment) && marker.seen > 0
+                && str_eq(marker.latest.head_id, forge->request.head_id))
                 return marker.seen;
     }
     forge_remark(forge, "no `prcheck waive` comment counts: %.*s", STR_ARG(problem));
@@ -65,7 +65,7 @@ static Moment head_known_since(Forge *forge, CommentVec comments)
 }
 
 // Why a comment that asks for a waiver is not passed on, or NULL.
-static const char *objection_to(const Forge *forge, const Comment *comment, Moment pushed)
+static const char *objection_to(const Forge *forge, const ForgeComment *comment, Moment pushed)
 {
     if (str_eq_ignoring_case(comment->author, forge->request.author))
         return "it is by the request's own author";
@@ -74,10 +74,10 @@ static const char *objection_to(const Forge *forge, const Comment *comment, Mome
     return comment->may_be_reworded ? "it was edited; write a new one" : NULL;
 }
 
-static void read_waive_requests(Approvals *approvals, Forge *forge, CommentVec comments)
+static void read_waive_requests(Approvals *approvals, Forge *forge, ForgeCommentVec comments)
 {
     Moment pushed = 0;
-    FOR_EACH (comment, comments) {
+    FOR_EACH(comment, comments) {
         size_t count = approvals->waive_requests.count;
         if (!comment->is_system && comment->author.len > 0)
             add_waive_requests(approvals, forge->arena, comment);
@@ -95,16 +95,16 @@ static void read_waive_requests(Approvals *approvals, Forge *forge, CommentVec c
 
 static bool read_consent(Approvals *approvals, Forge *forge, Str head_id)
 {
-    CommentVec comments = {0};
+    ForgeCommentVec comments = {0};
     StrVec approvers = {0};
     if (!forge_read_request_at(forge, head_id))
         return false;
     if (forge->request.author.len == 0)
         return api_fail(&forge->api, "the forge's reply does not name the request's author");
-    if (!forge->client->read_comments(&comments, forge) ||
-        !forge->client->read_approvers(&approvers, forge, comments))
+    if (!forge->client->read_comments(&comments, forge)
+        || !forge->client->read_approvers(&approvers, forge, comments))
         return false;
-    FOR_EACH (approver, approvers)
+    FOR_EACH(approver, approvers)
         if (approver->len > 0 && !str_eq_ignoring_case(*approver, forge->request.author))
             VEC_PUSH(forge->arena, &approvals->approvers, *approver);
     read_waive_requests(approvals, forge, comments);

@@ -20,19 +20,19 @@ typedef struct {
     Moment created;
     bool is_system;       // GitLab's own record of an event
     bool may_be_reworded; // it was edited on a forge where others than its author can do that
-} Comment;
+} ForgeComment;
 
-typedef VEC(Comment) CommentVec;
+typedef VEC(ForgeComment) ForgeCommentVec;
 
 // A discussion on a line of the diff.
 typedef struct {
-    Comment first;
+    ForgeComment first;
     Str id; // empty if it cannot be resolved
     bool is_resolved;
     Str resolved_by;
-} Thread;
+} ForgeThread;
 
-typedef VEC(Thread) ThreadVec;
+typedef VEC(ForgeThread) ForgeThreadVec;
 
 // Where a thread starts: added lines of the head, within one hunk.
 typedef struct {
@@ -47,15 +47,15 @@ typedef struct {
 typedef struct {
     bool (*read_request)(Forge *forge); // into forge->request
     bool (*read_login)(Str *login, Forge *forge);
-    bool (*read_comments)(CommentVec *comments, Forge *forge);
-    bool (*read_threads)(ThreadVec *threads, Forge *forge);
+    bool (*read_comments)(ForgeCommentVec *comments, Forge *forge);
+    bool (*read_threads)(ForgeThreadVec *threads, Forge *forge);
     bool (*read_push_time)(Moment *pushed, Forge *forge); // of the request's head
     // Those whose approval stands and is for the request's head.
-    bool (*read_approvers)(StrVec *approvers, Forge *forge, CommentVec comments);
+    bool (*read_approvers)(StrVec *approvers, Forge *forge, ForgeCommentVec comments);
     bool (*write_comment)(Forge *forge, Str id, Str body); // a new one if `id` is empty
     bool (*delete_comment)(Forge *forge, Str id);
     bool (*start_thread)(Forge *forge, const ThreadPlace *place, Str body);
-    bool (*resolve_thread)(Forge *forge, const Thread *thread, bool is_resolved);
+    bool (*resolve_thread)(Forge *forge, const ForgeThread *thread, bool is_resolved);
 } ForgeClient;
 
 struct Forge {

@@ -42,8 +42,9 @@ static const json_t *call_graphql(Forge *forge, const char *query, json_t *varia
 {
     // On a self-hosted server, /api/v3 has /api/graphql beside it.
     Str root = str_without_suffix(forge->address.api_url, S("/v3"));
-    const json_t *reply = api_call(&forge->api, "POST", str_concat(forge->arena, root, S("/graphql")),
-                                   json_pack("{ss so}", "query", query, "variables", variables));
+    const json_t *reply =
+        api_call(&forge->api, "POST", str_concat(forge->arena, root, S("/graphql")),
+                 json_pack("{ss so}", "query", query, "variables", variables));
     if (!reply)
         return NULL;
     const json_t *fault = json_array_get(field(reply, "errors"), 0);
@@ -80,10 +81,10 @@ static bool read_login(Str *login, Forge *forge)
     return data != NULL;
 }
 
-static Comment comment_of(Arena *arena, const json_t *comment)
+static ForgeComment comment_of(Arena *arena, const json_t *comment)
 {
     Moment created = field_moment(comment, "created_at");
-    return (Comment){
+    return (ForgeComment){
         .id = field_id(arena, comment, "id"),
         .author = field_text(comment, "user.login"),
         .body = field_text(comment, "body"),
@@ -92,12 +93,12 @@ static Comment comment_of(Arena *arena, const json_t *comment)
     };
 }
 
-static bool read_comments(CommentVec *comments, Forge *forge)
+static bool read_comments(ForgeCommentVec *comments, Forge *forge)
 {
     JsonVec entries;
     if (!api_list(&entries, &forge->api, request_url(forge, "issues", "/comments")))
         return false;
-    FOR_EACH (entry, entries)
+    FOR_EACH(entry, entries)
         VEC_PUSH(forge->arena, comments, comment_of(forge->arena, *entry));
     return true;
 }
@@ -109,8 +110,9 @@ static const json_t *read_thread_page(Forge *forge, json_t *cursor)
     int64_t number = 0;
     str_cut(&owner, &name, forge->address.project, S("/"));
     str_to_integer(&number, forge->address.request);
-    json_t *variables = json_pack("{so so sI sO}", "owner", field_of_text(owner), "name",
-                                  field_of_text(name), "number", (json_int_t)number, "after", cursor);
+    json_t *variables =
+        json_pack("{so so sI sO}", "owner", field_of_text(owner), "name", field_of_text(name),
+                  "number", (json_int_t)number, "after", cursor);
     return field(call_graphql(forge, threads_query, variables),
                  "repository.pullRequest.reviewThreads");
 }
@@ -136,15 +138,15 @@ static Map read_thread_states(Forge *forge)
     return states;
 }
 
-static bool read_threads(ThreadVec *threads, Forge *forge)
+static bool read_threads(ForgeThreadVec *threads, Forge *forge)
 {
     JsonVec entries;
     if (!api_list(&entries, &forge->api, request_url(forge, "pulls", "/comments")))
         return false;
     Map states = entries.count > 0 ? read_thread_states(forge) : (Map){0};
-    FOR_EACH (entry, entries) {
+    FOR_EACH(entry, entries) {
         const json_t *state = map_get(&states, field_text(*entry, "node_id"));
-        Thread thread = {
+        ForgeThread thread = {
             .first = comment_of(forge->arena, *entry),
             .id = field_text(state, "id"),
             .is_resolved = json_is_true(field(state, "isResolved")),
@@ -176,21 +178,23 @@ static bool read_push_time(Moment *pushed, Forge *forge)
 StrVec github_approvers(Arena *arena, JsonVec reviews, Str head_id)
 {
     Map latest = {0};
-    FOR_EACH (review, reviews) {
+    FOR_EACH(review, reviews) {
         Str state = field_text(*review, "state");
         if (!str_is(state, "COMMENTED") && !str_is(state, "PENDING"))
             map_put(arena, &latest, str_lower(arena, field_text(*review, "user.login")), *review);
     }
     StrVec approvers = {0};
-    FOR_EACH (entry, latest.entries) {
-        bool is_current = head_id.len == 0 || str_eq(field_text(entry->value, "commit_id"), head_id);
-        if (entry->key.len > 0 && is_current && str_is(field_text(entry->value, "state"), "APPROVED"))
+    FOR_EACH(entry, latest.entries) {
+        bool is_current =
+            head_id.len == 0 || str_eq(field_text(entry->value, "commit_id"), head_id);
+        if (entry->key.len > 0 && is_current
+            && str_is(field_text(entry->value, "state"), "APPROVED"))
             VEC_PUSH(arena, &approvers, field_text(entry->value, "user.login"));
     }
     return approvers;
 }
 
-static bool read_approvers(StrVec *approvers, Forge *forge, CommentVec comments)
+static bool read_approvers(StrVec *approvers, Forge *forge, ForgeCommentVec comments)
 {
     (void)comments;
     JsonVec reviews;
@@ -227,7 +231,7 @@ static bool start_thread(Forge *forge, const ThreadPlace *place, Str body)
     return api_send(&forge->api, "POST", request_url(forge, "pulls", "/comments"), comment);
 }
 
-static bool resolve_thread(Forge *forge, const Thread *thread, bool is_resolved)
+static bool resolve_thread(Forge *forge, const ForgeThread *thread, bool is_resolved)
 {
     return call_graphql(forge, is_resolved ? resolve_mutation : reopen_mutation,
                         json_pack("{so}", "id", field_of_text(thread->id)));

@@ -34,9 +34,9 @@ static bool read_login(Str *login, Forge *forge)
     return user != NULL;
 }
 
-static Comment comment_of(Arena *arena, const json_t *note)
+static ForgeComment comment_of(Arena *arena, const json_t *note)
 {
-    return (Comment){
+    return (ForgeComment){
         .id = field_id(arena, note, "id"),
         .author = field_text(note, "author.username"),
         .body = field_text(note, "body"),
@@ -45,7 +45,7 @@ static Comment comment_of(Arena *arena, const json_t *note)
     };
 }
 
-static bool read_comments(CommentVec *comments, Forge *forge)
+static bool read_comments(ForgeCommentVec *comments, Forge *forge)
 {
     JsonVec notes;
     if (!api_list(&notes, &forge->api, request_url(forge, "/notes")))
@@ -56,14 +56,14 @@ static bool read_comments(CommentVec *comments, Forge *forge)
     return true;
 }
 
-static bool read_threads(ThreadVec *threads, Forge *forge)
+static bool read_threads(ForgeThreadVec *threads, Forge *forge)
 {
     JsonVec discussions;
     if (!api_list(&discussions, &forge->api, request_url(forge, "/discussions")))
         return false;
-    FOR_EACH (discussion, discussions) {
+    FOR_EACH(discussion, discussions) {
         const json_t *note = json_array_get(field(*discussion, "notes"), 0);
-        Thread thread = {
+        ForgeThread thread = {
             .first = comment_of(forge->arena, note),
             .id = field_id(forge->arena, *discussion, "id"),
             .is_resolved = json_is_true(field(note, "resolved")),
@@ -102,18 +102,18 @@ static bool read_push_time(Moment *pushed, Forge *forge)
 }
 
 // Older versions of GitLab give the time of an approval only in a system note.
-static Moment approval_time(const json_t *approval, CommentVec comments)
+static Moment approval_time(const json_t *approval, ForgeCommentVec comments)
 {
     Moment latest = field_moment(approval, "approved_at");
-    FOR_EACH (comment, comments)
-        if (comment->is_system && str_is(comment->body, "approved this merge request") &&
-            str_eq(comment->author, field_text(approval, "user.username")) &&
-            comment->created > latest)
+    FOR_EACH(comment, comments)
+        if (comment->is_system && str_is(comment->body, "approved this merge request")
+            && str_eq(comment->author, field_text(approval, "user.username"))
+            && comment->created > latest)
             latest = comment->created;
     return latest;
 }
 
-static bool read_approvers(StrVec *approvers, Forge *forge, CommentVec comments)
+static bool read_approvers(StrVec *approvers, Forge *forge, ForgeCommentVec comments)
 {
     Moment pushed = 0;
     if (!read_push_time(&pushed, forge))
@@ -160,7 +160,7 @@ static bool start_thread(Forge *forge, const ThreadPlace *place, Str body)
     return api_send(&forge->api, "POST", request_url(forge, "/discussions"), discussion);
 }
 
-static bool resolve_thread(Forge *forge, const Thread *thread, bool is_resolved)
+static bool resolve_thread(Forge *forge, const ForgeThread *thread, bool is_resolved)
 {
     return api_call(&forge->api, "PUT", member_url(forge, "/discussions/", thread->id),
                     json_pack("{sb}", "resolved", is_resolved));

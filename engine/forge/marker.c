@@ -60,17 +60,18 @@ Str marker_for_thread(Arena *arena, StrVec tags)
     Buf list = buf_new(arena);
     for (size_t i = 0; i < tags.count && list.len < MOST_TAG_BYTES; i++)
         buf_printf(&list, "%s%.*s", i > 0 ? "," : "", STR_ARG(tags.items[i]));
-    return str_format(arena, OPENING "inline " VERSION " open=%s" CLOSING "\n", buf_text(&list).ptr);
+    return str_format(arena, OPENING "inline " VERSION " open=%s" CLOSING "\n",
+                      buf_text(&list).ptr);
 }
 
 // The marker's `key=value` words.
-static bool read_words(StrVec *words, const Forge *forge, const Comment *comment, Str opening)
+static bool read_words(StrVec *words, const Forge *forge, const ForgeComment *comment, Str opening)
 {
     Str content;
     *words = (StrVec){0};
-    if (!str_eq_ignoring_case(comment->author, forge->login) ||
-        !str_starts_with(comment->body, opening) ||
-        !str_cut(&content, NULL, str_skip(comment->body, opening.len), S(CLOSING)))
+    if (!str_eq_ignoring_case(comment->author, forge->login)
+        || !str_starts_with(comment->body, opening)
+        || !str_cut(&content, NULL, str_skip(comment->body, opening.len), S(CLOSING)))
         return false;
     if (str_starts_with(content, S(VERSION " ")))
         *words = str_split(forge->arena, content, S(" "));
@@ -79,7 +80,7 @@ static bool read_words(StrVec *words, const Forge *forge, const Comment *comment
 
 static bool find_value(Str *value, StrVec words, const char *key)
 {
-    FOR_EACH (word, words) {
+    FOR_EACH(word, words) {
         Str name;
         if (str_cut(&name, value, *word, S("=")) && str_is(name, key))
             return true;
@@ -99,7 +100,7 @@ static MarkedRun read_run(Arena *arena, StrVec words, const char *head_key, cons
     return run;
 }
 
-bool marker_read_summary(Marker *marker, const Forge *forge, const Comment *comment)
+bool marker_read_summary(Marker *marker, const Forge *forge, const ForgeComment *comment)
 {
     StrVec words;
     if (!read_words(&words, forge, comment, S(OPENING "summary ")))
@@ -110,13 +111,13 @@ bool marker_read_summary(Marker *marker, const Forge *forge, const Comment *comm
     };
     Str seen;
     int64_t seconds;
-    if (find_value(&seen, words, "seen") && str_to_integer(&seconds, seen) && seconds > 0 &&
-        seconds < INT64_MAX / MOMENTS_IN_SECOND)
+    if (find_value(&seen, words, "seen") && str_to_integer(&seconds, seen) && seconds > 0
+        && seconds < INT64_MAX / MOMENTS_IN_SECOND)
         marker->seen = seconds * MOMENTS_IN_SECOND;
     return true;
 }
 
-bool marker_read_thread(StrVec *tags, const Forge *forge, const Comment *comment)
+bool marker_read_thread(StrVec *tags, const Forge *forge, const ForgeComment *comment)
 {
     StrVec words;
     if (!read_words(&words, forge, comment, S(OPENING "inline ")))

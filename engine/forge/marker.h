@@ -28,5 +28,5 @@ Str marker_for_thread(Arena *arena, StrVec tags);
 
 // Whether the token's owner wrote the comment and began it with a marker of this kind. A marker of
 // another version is ours too, but reads as empty.
-bool marker_read_summary(Marker *marker, const Forge *forge, const Comment *comment);
-bool marker_read_thread(StrVec *tags, const Forge *forge, const Comment *comment);
+bool marker_read_summary(Marker *marker, const Forge *forge, const ForgeComment *comment);
+bool marker_read_thread(StrVec *tags, const Forge *forge, const ForgeComment *comment);

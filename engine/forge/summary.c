@@ -5,9 +5,9 @@
 TaggedReview publish_tag_review(Arena *arena, const Review *review)
 {
     TaggedReview tagged = {0};
-    FOR_EACH (result, review->items) {
+    FOR_EACH(result, review->items) {
         VEC_PUSH(arena, &tagged.items, marker_item(arena, result->item));
-        FOR_EACH (finding, result->findings) {
+        FOR_EACH(finding, result->findings) {
             Str tag = marker_tag(arena, *finding);
             map_put(arena, &tagged.findings, tag, *finding);
             if (!(*finding)->waiver)
@@ -22,12 +22,12 @@ static Progress progress_since(Arena *arena, const MarkedRun *before, const Tagg
 {
     Progress progress = {.earlier_head = before->head_id, .is_known = before->has_tags};
     Map earlier = {0};
-    FOR_EACH (tag, before->tags) {
+    FOR_EACH(tag, before->tags) {
         map_put(arena, &earlier, *tag, tag);
         if (!map_has(&now->findings, *tag) && strvec_has(now->items, marker_tag_item(*tag)))
             VEC_PUSH(arena, &progress.fixed, marker_tag_item(*tag));
     }
-    FOR_EACH (tag, now->open) {
+    FOR_EACH(tag, now->open) {
         StrVec *list = map_has(&earlier, *tag) ? &progress.still_open : &progress.added;
         VEC_PUSH(arena, list, marker_tag_item(*tag));
     }
@@ -48,27 +48,27 @@ static Str summary_body(Forge *forge, const Review *review, const CommentWriter 
     };
     Str opening = marker_for_summary(arena, &marker);
     Progress progress = progress_since(arena, &marker.before, &tagged);
-    size_t limit = setting_count(forge->api.settings, forge_is_gitlab(forge)
-                                                          ? "comment_size.gitlab"
-                                                          : "comment_size.github");
+    size_t limit =
+        setting_count(forge->api.settings,
+                      forge_is_gitlab(forge) ? "comment_size.gitlab" : "comment_size.github");
     size_t room = limit > opening.len ? limit - opening.len : 1;
     return str_concat(arena, opening, str_trim(writer->summary(arena, review, &progress, room)));
 }
 
 // Oldest first. There are several only if two jobs raced, or a write landed after its time-out.
-static bool read_own_summaries(CommentVec *own, Forge *forge)
+static bool read_own_summaries(ForgeCommentVec *own, Forge *forge)
 {
-    CommentVec comments = {0};
+    ForgeCommentVec comments = {0};
     if (!forge->client->read_comments(&comments, forge))
         return false;
     Marker marker;
-    FOR_EACH (comment, comments)
+    FOR_EACH(comment, comments)
         if (marker_read_summary(&marker, forge, comment))
             VEC_PUSH(forge->arena, own, *comment);
     return true;
 }
 
-static void delete_repeats(Forge *forge, CommentVec own)
+static void delete_repeats(Forge *forge, ForgeCommentVec own)
 {
     for (size_t i = 1; i < own.count; i++)
         if (!forge->client->delete_comment(forge, own.items[i].id))
@@ -81,16 +81,16 @@ bool publish_summary(Forge *forge, const Review *review, const CommentWriter *wr
     if (!forge_identify(forge))
         return false;
     for (size_t attempt = 1;; attempt++) {
-        CommentVec own = {0};
-        if (!read_own_summaries(&own, forge) ||
-            !forge_read_request_at(forge, review->change->head_id))
+        ForgeCommentVec own = {0};
+        if (!read_own_summaries(&own, forge)
+            || !forge_read_request_at(forge, review->change->head_id))
             return false;
-        Comment current = own.count > 0 ? own.items[0] : (Comment){0};
+        ForgeComment current = own.count > 0 ? own.items[0] : (ForgeComment){0};
         Marker old = {0};
         marker_read_summary(&old, forge, &current);
         Str body = summary_body(forge, review, writer, &old);
-        if (str_eq(body, str_trim(current.body)) ||
-            forge->client->write_comment(forge, current.id, body)) {
+        if (str_eq(body, str_trim(current.body))
+            || forge->client->write_comment(forge, current.id, body)) {
             delete_repeats(forge, own);
             return true;
         }

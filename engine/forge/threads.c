@@ -15,20 +15,20 @@ typedef struct {
     const Review *review;
     const CommentWriter *writer;
     TaggedReview tagged;
-    ThreadVec threads;
+    ForgeThreadVec threads;
     Map posted; // the tags in our threads
 } Publisher;
 
 static bool read_threads(Publisher *publisher)
 {
     Forge *forge = publisher->forge;
-    publisher->threads = (ThreadVec){0};
+    publisher->threads = (ForgeThreadVec){0};
     if (!forge->client->read_threads(&publisher->threads, forge))
         return false;
-    FOR_EACH (thread, publisher->threads) {
+    FOR_EACH(thread, publisher->threads) {
         StrVec tags = {0};
         marker_read_thread(&tags, forge, &thread->first);
-        FOR_EACH (tag, tags)
+        FOR_EACH(tag, tags)
             map_put(forge->arena, &publisher->posted, *tag, tag);
     }
     return true;
@@ -37,7 +37,7 @@ static bool read_threads(Publisher *publisher)
 // The finding of an item that did not run may well be there still.
 static bool any_may_be_open(const TaggedReview *tagged, StrVec tags)
 {
-    FOR_EACH (tag, tags) {
+    FOR_EACH(tag, tags) {
         const Finding *finding = map_get(&tagged->findings, *tag);
         if (finding ? !finding->waiver : !strvec_has(tagged->items, marker_tag_item(*tag)))
             return true;
@@ -47,7 +47,7 @@ static bool any_may_be_open(const TaggedReview *tagged, StrVec tags)
 
 static bool any_is_open(const TaggedReview *tagged, StrVec tags)
 {
-    FOR_EACH (tag, tags) {
+    FOR_EACH(tag, tags) {
         const Finding *finding = map_get(&tagged->findings, *tag);
         if (finding && !finding->waiver)
             return true;
@@ -56,24 +56,24 @@ static bool any_is_open(const TaggedReview *tagged, StrVec tags)
 }
 
 // A thread that a person resolved stays resolved.
-static bool should_toggle(const Publisher *publisher, const Thread *thread)
+static bool should_toggle(const Publisher *publisher, const ForgeThread *thread)
 {
     StrVec tags;
-    if (!marker_read_thread(&tags, publisher->forge, &thread->first) || tags.count == 0 ||
-        thread->id.len == 0)
+    if (!marker_read_thread(&tags, publisher->forge, &thread->first) || tags.count == 0
+        || thread->id.len == 0)
         return false;
     if (!thread->is_resolved)
         return !any_may_be_open(&publisher->tagged, tags);
-    return str_eq_ignoring_case(thread->resolved_by, publisher->forge->login) &&
-           any_is_open(&publisher->tagged, tags);
+    return str_eq_ignoring_case(thread->resolved_by, publisher->forge->login)
+           && any_is_open(&publisher->tagged, tags);
 }
 
 static void settle_threads(const Publisher *publisher)
 {
     Forge *forge = publisher->forge;
-    FOR_EACH (thread, publisher->threads) {
-        if (should_toggle(publisher, thread) &&
-            !forge->client->resolve_thread(forge, thread, !thread->is_resolved)) {
+    FOR_EACH(thread, publisher->threads) {
+        if (should_toggle(publisher, thread)
+            && !forge->client->resolve_thread(forge, thread, !thread->is_resolved)) {
             forge_remark(forge, "threads cannot be resolved: %.*s", STR_ARG(forge->api.problem));
             return;
         }
@@ -93,8 +93,8 @@ static bool can_start_thread(const Publisher *publisher, const Finding *finding)
     Str wanted = setting_text(publisher->forge->api.settings, "inline");
     bool is_wanted =
         str_is(wanted, "all") || (str_is(wanted, "fail") && finding->status == STATUS_FAIL);
-    return is_wanted && finding->is_on_added_line &&
-           field_keep(publisher->forge->arena, field_of_text(finding->path));
+    return is_wanted && finding->is_on_added_line
+           && field_keep(publisher->forge->arena, field_of_text(finding->path));
 }
 
 static void join_cause(Arena *arena, Cause *cause, Finding *finding)
@@ -111,7 +111,7 @@ static CauseVec causes_to_comment_on(const Publisher *publisher)
     CauseVec blocking = {0};
     CauseVec others = {0};
     Map causes = {0};
-    FOR_EACH (tag, tagged->open) {
+    FOR_EACH(tag, tagged->open) {
         Finding *finding = map_get(&tagged->findings, *tag);
         const Finding *first = first_of_cause(finding);
         if (map_get_pointer(&causes, first) || !can_start_thread(publisher, finding))
@@ -122,20 +122,20 @@ static CauseVec causes_to_comment_on(const Publisher *publisher)
         CauseVec *list = finding->blocks ? &blocking : &others;
         VEC_PUSH(arena, list, cause);
     }
-    FOR_EACH (tag, tagged->open) {
+    FOR_EACH(tag, tagged->open) {
         Finding *finding = map_get(&tagged->findings, *tag);
         Cause *cause = map_get_pointer(&causes, first_of_cause(finding));
         if (cause && cause->findings.items[0] != finding)
             join_cause(arena, cause, finding);
     }
-    FOR_EACH (cause, others)
+    FOR_EACH(cause, others)
         VEC_PUSH(arena, &blocking, *cause);
     return blocking;
 }
 
 static bool is_posted(const Publisher *publisher, const Cause *cause)
 {
-    FOR_EACH (tag, cause->tags)
+    FOR_EACH(tag, cause->tags)
         if (map_has(&publisher->posted, *tag))
             return true;
     return false;
@@ -181,8 +181,8 @@ static bool start_thread(Publisher *publisher, const Cause *cause)
                          finding->line, STR_ARG(forge->api.problem));
             break;
         }
-        if (!api_pause(&forge->api, attempt) || !read_threads(publisher) ||
-            !forge_read_request_at(forge, publisher->review->change->head_id))
+        if (!api_pause(&forge->api, attempt) || !read_threads(publisher)
+            || !forge_read_request_at(forge, publisher->review->change->head_id))
             return false;
     }
     return true;
@@ -196,8 +196,8 @@ bool publish_threads(Forge *forge, const Review *review, const CommentWriter *wr
         .writer = writer,
         .tagged = publish_tag_review(forge->arena, review),
     };
-    if (!forge_identify(forge) || !read_threads(&publisher) ||
-        !forge_read_request_at(forge, review->change->head_id))
+    if (!forge_identify(forge) || !read_threads(&publisher)
+        || !forge_read_request_at(forge, review->change->head_id))
         return false;
     settle_threads(&publisher);
 
@@ -208,7 +208,7 @@ bool publish_threads(Forge *forge, const Review *review, const CommentWriter *wr
                      causes.count - limit);
         causes.count = limit;
     }
-    FOR_EACH (cause, causes)
+    FOR_EACH(cause, causes)
         if (!start_thread(&publisher, *cause))
             return false;
     return true;
