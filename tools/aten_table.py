@@ -64,14 +64,15 @@ def is_composite(entry: Entry) -> bool:
 
 def rows_of(entry: Entry) -> Iterator[list[str]]:
     signature = entry.values["func"]
-    elementwise = "e" if re.search(r"\bpointwise\b", entry.values.get("tags", "")) else ""
+    tags = re.findall(r"\w+", entry.values.get("tags", ""))
+    elementwise = "e" if "pointwise" in tags else ""
     composite = "c" if is_composite(entry) else ""
     structured = "s" if entry.values.get("structured") == "True" else ""
     generic = "g" if any(key.startswith("CompositeExplicitAutograd") for key in dispatch_keys(entry)) else ""
     yield [signature, composite + structured + generic + elementwise, entry.values.get("structured_delegate", ""),
            ";".join(entry.blocks.get("precomputed", []))]
-    if composite:
-        return  # PyTorch generates no overloads for a composite operator, whatever `autogen:` lists.
+    if composite and "core" not in tags:
+        return  # PyTorch generates no overloads for these, whatever `autogen:` lists.
     for name in re.findall(r"[\w.]+", entry.values.get("autogen", "")):
         yield [name, elementwise + "a", schema_name(signature)]
 

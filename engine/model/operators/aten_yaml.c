@@ -64,8 +64,8 @@ static void add_rows(Arena *arena, RowVec *rows, const Yaml *entry, Str signatur
     add_row(arena, rows, signature, flags, yaml_text(yaml_get(entry, S("structured_delegate"))),
             str_join(arena, texts_of(arena, yaml_get(entry, S("precomputed"))), S(";")));
 
-    // PyTorch generates no overloads for a composite operator, whatever `autogen:` lists.
-    if (is_composite(entry))
+    // PyTorch generates no overloads for these, whatever `autogen:` lists.
+    if (is_composite(entry) && !strvec_has(tags, S("core")))
         return;
     StrVec generated = str_split(arena, yaml_text(yaml_get(entry, S("autogen"))), S(","));
     FOR_EACH(name, generated) {
