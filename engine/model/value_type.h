@@ -15,3 +15,9 @@ bool type_is_smart_pointer(const Rules *rules, Type type);
 
 // Costly to copy: a tensor, string or container, or an optional of one.
 bool type_is_heavy(const Rules *rules, Type type);
+
+// Whether one of the lists under `cpp.types` holds it: "string", "sequence", "optional", ...
+bool type_is_of(const Rules *rules, Type type, const char *list);
+
+// The class that this file defines for the type, or NULL.
+const Node *type_class(Type type);

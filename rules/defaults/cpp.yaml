@@ -1,0 +1,80 @@
+# What C++ library types are, and what library calls return. A name matches with or without its
+# qualifiers, and may use the wildcards * and ?.
+cpp:
+  types:
+    tensor: [Tensor, TensorBase, DenseTensor, autograd::Variable]
+    string: [string, wstring, basic_string]
+    sequence: [vector, deque, list, forward_list, valarray, SmallVector, small_vector, set, multiset,
+               unordered_set, unordered_multiset, flat_hash_set, queue, stack, priority_queue,
+               host_vector, device_vector, variable_list]
+    mapping: [map, multimap, unordered_map, unordered_multimap, flat_hash_map]
+    optional: [optional]
+    smart_pointer: [shared_ptr, unique_ptr, weak_ptr, intrusive_ptr, weak_intrusive_ptr, MaybeOwned]
+    # Light types whose elements are their first template argument.
+    view: [array, span, ArrayRef, initializer_list, IListRef]
+    tuple: [tuple, pair]
+    # Names that the lists above would take for something they are not.
+    unrelated: ["cute::*", "cutlass::*", "Eigen::*", "py::*", "pybind11::*", "mpl::*", "mp11::*"]
+
+  # The element type of ranges that do not spell it.
+  elements: !open
+    at::Tensor: [TensorList, ITensorListRef, variable_list]
+    int64_t: [IntArrayRef, DimVector, DDim]
+    char: [string, string_view]
+
+  # Each result type with the functions that give it; the first match decides. `T` is the call's
+  # first template argument.
+  functions: !open
+    std::shared_ptr: [make_shared, allocate_shared, "std::*_pointer_cast"]
+    std::unique_ptr: [make_unique]
+    c10::intrusive_ptr: [make_intrusive]
+    std::string: [std::to_string, c10::str, fmt::format]
+    int64_t: [multiply_integers, phi::product, common::product]
+    at::Tensor: ["at::empty*", "at::zeros*", "at::ones*", "at::full*", "at::rand*", "at::*_like",
+                 "torch::empty*", "torch::zeros*", "torch::ones*", "torch::full*", "torch::rand*",
+                 at::arange, at::eye, at::tensor, at::scalar_tensor, at::from_blob, torch::arange,
+                 torch::eye, torch::tensor, torch::from_blob, at::cat, at::stack, at::where,
+                 at::narrow, at::select, at::reshape, at::permute, at::transpose, at::clone,
+                 at::matmul, at::mm, at::bmm, at::addmm, at::add, at::sub, at::mul, at::div, at::sum,
+                 at::mean, at::cumsum, at::abs, at::neg, at::exp, at::log, at::softmax, at::gather,
+                 at::index_select, at::nonzero, at::flip, torch::cat, torch::stack, torch::matmul,
+                 "at::detail::empty_*", wrapped_scalar_tensor]
+
+  # The same for the methods of a tensor.
+  tensor_methods: !open
+    at::Tensor: [contiguous, clone, to, toType, type_as, cpu, cuda, detach, alias, "view*",
+                 "reshape*", "expand*", flatten, unflatten, squeeze, unsqueeze, t, transpose, permute,
+                 movedim, narrow, slice, select, as_strided, diagonal, unfold, "repeat*", flip,
+                 "new_*", index, index_select, gather, masked_fill, nonzero, add, sub, mul, div, neg,
+                 abs, exp, log, sqrt, rsqrt, pow, reciprocal, clamp, sum, mean, prod, cumsum, amax,
+                 amin, all, any, eq, ne, lt, le, gt, ge, mm, bmm, matmul, softmax, conj,
+                 "resolve_*", coalesce, values, _values, "*indices", to_dense, pin_memory, grad]
+    at::Tensor &: ["*_"]
+    c10::MaybeOwned: [expect_contiguous]
+    T *: [data_ptr, const_data_ptr, mutable_data_ptr, data, mutable_data]
+    T: [item]
+    int64_t: [size, stride, numel, dim, ndimension, storage_offset, element_size]
+    size_t: [nbytes, itemsize]
+    bool: ["is_*", "has_*", defined, requires_grad]
+    at::IntArrayRef: [sizes, strides]
+    at::ScalarType: [scalar_type]
+    at::Device: [device]
+    at::TensorOptions: [options]
+
+  # And for methods whose name alone tells, whatever the object.
+  methods: !open
+    at::Tensor: [contiguous, unsqueeze, "new_empty*", new_zeros]
+    std::vector: [vec]
+    std::string: [str, substr]
+    std::shared_ptr: [shared_from_this]
+    T *: [data_ptr, const_data_ptr, mutable_data_ptr]
+    int64_t: [numel]
+    char *: [c_str]
+
+  # Methods of containers, optionals and smart pointers.
+  element_methods: [at, front, back, top, value]
+  element_copy_methods: [value_or]
+  element_pointer_methods: [data, get]
+  size_methods: [size, length, capacity]
+  # Functions that give their argument back.
+  identity_functions: [std::move, std::forward, std::as_const]
