@@ -45,3 +45,14 @@ message:
 override:
   paths: []
   mode: !choice/blocking/advisory/off ""
+
+# A change that an own item must flag, or must leave alone.
+example:
+  # The file that holds `text`; by default the `path` of the examples.
+  path: ""
+  text: ""
+  # A commit message.
+  commit: ""
+  # Paths that the change adds.
+  changed: []
+  approved_by: []

@@ -4,21 +4,21 @@
 #include <pcre2.h>
 
 enum {
-    MATCH_STEPS = 2000000,
+    MOST_STEPS = 2000000, // from one starting place
+    STEPS_FOR_ONE_TEXT = 50000000,
+    LEAST_STEPS_FOR_A_BYTE = 8,
     MATCH_HEAP_KIB = 65536,
     MESSAGE_SIZE = 256,
 };
 
 struct Regex {
     pcre2_code *code;
-    pcre2_match_context *limits;
 };
 
 static void release(void *resource)
 {
     Regex *regex = resource;
     pcre2_code_free(regex->code);
-    pcre2_match_context_free(regex->limits);
 }
 
 static PCRE2_SPTR bytes_of(Str text)
@@ -42,11 +42,6 @@ const Regex *regex_compile(Arena *arena, Str pattern, Error *error)
 
     Regex *regex = NEW(arena, Regex);
     regex->code = code;
-    regex->limits = pcre2_match_context_create(NULL);
-    if (!regex->limits)
-        out_of_memory();
-    pcre2_set_match_limit(regex->limits, MATCH_STEPS);
-    pcre2_set_heap_limit(regex->limits, MATCH_HEAP_KIB);
     arena_defer(arena, release, regex);
     return regex;
 }
@@ -62,6 +57,18 @@ static void copy_groups(RegexMatch *match, pcre2_match_data *data, size_t count,
     }
 }
 
+// PCRE2 counts afresh at each starting place, so a long text gets fewer steps for each.
+static pcre2_match_context *limits_for(Str text)
+{
+    size_t steps = STEPS_FOR_ONE_TEXT / (text.len + 1) + LEAST_STEPS_FOR_A_BYTE * text.len;
+    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    if (!limits)
+        out_of_memory();
+    pcre2_set_match_limit(limits, steps < MOST_STEPS ? (uint32_t)steps : MOST_STEPS);
+    pcre2_set_heap_limit(limits, MATCH_HEAP_KIB);
+    return limits;
+}
+
 RegexResult regex_search(RegexMatch *match, const Regex *regex, Str text)
 {
     if (match)
@@ -71,17 +78,25 @@ RegexResult regex_search(RegexMatch *match, const Regex *regex, Str text)
     pcre2_match_data *data = pcre2_match_data_create(REGEX_GROUPS, NULL);
     if (!data)
         out_of_memory();
-    int found = pcre2_match(regex->code, bytes_of(text), text.len, 0, 0, data, regex->limits);
+    pcre2_match_context *limits = limits_for(text);
+    int found = pcre2_match(regex->code, bytes_of(text), text.len, 0, 0, data, limits);
     // The JIT's stack is small; the interpreter keeps its own on the heap.
     if (found == PCRE2_ERROR_JIT_STACKLIMIT) {
-        found = pcre2_match(regex->code, bytes_of(text), text.len, 0, PCRE2_NO_JIT, data,
-                            regex->limits);
+        found = pcre2_match(regex->code, bytes_of(text), text.len, 0, PCRE2_NO_JIT, data, limits);
     }
     // Zero means that there are more groups than were asked for.
     if (found >= 0 && match)
         copy_groups(match, data, found == 0 ? REGEX_GROUPS : (size_t)found, text);
     pcre2_match_data_free(data);
+    pcre2_match_context_free(limits);
     if (found >= 0)
         return REGEX_MATCH;
     return found == PCRE2_ERROR_NOMATCH ? REGEX_NO_MATCH : REGEX_GAVE_UP;
+}
+
+Str regex_library_version(Arena *arena)
+{
+    char *version = NEW_ARRAY(arena, char, (size_t)pcre2_config(PCRE2_CONFIG_VERSION, NULL));
+    pcre2_config(PCRE2_CONFIG_VERSION, version);
+    return str_copy(arena, (Str){version, strcspn(version, " ")});
 }

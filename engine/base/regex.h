@@ -24,3 +24,5 @@ const Regex *regex_compile(Arena *arena, Str pattern, Error *error);
 
 // Finds the first match. `match` may be NULL; a NULL pattern matches nothing.
 RegexResult regex_search(RegexMatch *match, const Regex *regex, Str text);
+
+Str regex_library_version(Arena *arena);

@@ -16,7 +16,7 @@ Str rules_embedded_file(Str path)
     return (Str){0};
 }
 
-static const Yaml *read_file(Arena *arena, Str path, Error *error)
+const Yaml *builtin_file(Arena *arena, Str path, Error *error)
 {
     Str shown = str_concat(arena, S("rules/"), path);
     return yaml_read(arena, shown, rules_embedded_file(path), &builtin_limits, error);
@@ -24,7 +24,7 @@ static const Yaml *read_file(Arena *arena, Str path, Error *error)
 
 const Yaml *builtin_templates(Arena *arena, Error *error)
 {
-    return read_file(arena, S("templates.yaml"), error);
+    return builtin_file(arena, S("templates.yaml"), error);
 }
 
 // Appends each YAML file of the folder but `skipped`.
@@ -35,7 +35,7 @@ static bool read_folder(YamlVec *files, Arena *arena, Str folder, Str skipped, E
         if (!str_eq(path_folder(path), folder) || !str_ends_with(path, S(".yaml"))
             || str_eq(path, skipped))
             continue;
-        const Yaml *root = read_file(arena, path, error);
+        const Yaml *root = builtin_file(arena, path, error);
         if (!root)
             return false;
         VEC_PUSH(arena, files, root);
@@ -67,7 +67,7 @@ static bool unite(Yaml *map, Arena *arena, const Yaml *more, Error *error)
 
 const Yaml *builtin_defaults(Arena *arena, const Yaml *templates, Error *error)
 {
-    const Yaml *frame = read_file(arena, S("checklist.yaml"), error);
+    const Yaml *frame = builtin_file(arena, S("checklist.yaml"), error);
     YamlVec files = {0};
     if (!frame || !read_folder(&files, arena, S("defaults"), (Str){0}, error)
         || !read_folder(&files, arena, S("items"), (Str){0}, error))
@@ -107,7 +107,7 @@ static Str profile_file(Arena *arena, Str name)
 static bool add_profile(YamlVec *layers, Arena *arena, Str name, StrVec visited, Error *error)
 {
     Str path = profile_file(arena, name);
-    const Yaml *profile = read_file(arena, path, error);
+    const Yaml *profile = builtin_file(arena, path, error);
     if (!profile)
         return false;
     VEC_PUSH(arena, &visited, name);
@@ -140,7 +140,7 @@ bool builtin_detect_profile(Str *name, Arena *arena, Snapshot *tree, Error *erro
     size_t least_depth = SIZE_MAX;
     StrVec names = builtin_profile_names(arena);
     FOR_EACH(candidate, names) {
-        const Yaml *profile = read_file(arena, profile_file(arena, *candidate), error);
+        const Yaml *profile = builtin_file(arena, profile_file(arena, *candidate), error);
         if (!profile)
             return false;
         StrVec markers = setting_texts(yaml_get(profile, S("detect")), "");

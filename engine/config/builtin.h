@@ -6,6 +6,8 @@
 
 typedef VEC(const Yaml *) YamlVec;
 
+// By its path below rules/.
+const Yaml *builtin_file(Arena *arena, Str path, Error *error);
 const Yaml *builtin_templates(Arena *arena, Error *error);
 
 // checklist.yaml, defaults/ and items/ as one tree, with each item laid over its template.

@@ -59,8 +59,7 @@ static Message read_message(const Yaml *entry)
 
 static const Section *find_section(const Rules *rules, Str id)
 {
-    for (size_t i = 0; i < rules->sections.count; i++) {
-        const Section *section = &rules->sections.items[i];
+    FOR_EACH(section, rules->sections) {
         if (str_eq_ignoring_case(section->id, id))
             return section;
     }
@@ -152,8 +151,7 @@ bool items_build(Rules *rules, Arena *arena, Error *error)
 
 const Item *rules_item(const Rules *rules, Str id)
 {
-    for (size_t i = 0; i < rules->items.count; i++) {
-        const Item *item = &rules->items.items[i];
+    FOR_EACH(item, rules->items) {
         if (str_eq_ignoring_case(item->id, id))
             return item;
     }
@@ -162,13 +160,11 @@ const Item *rules_item(const Rules *rules, Str id)
 
 const Message *item_message(const Item *item, Str key)
 {
-    for (size_t i = 0; i < item->messages.count; i++) {
-        const Message *message = &item->messages.items[i];
+    FOR_EACH(message, item->messages) {
         if (str_eq(message->key, key))
             return message;
     }
-    for (size_t i = 0; i < item->shared_messages.count; i++) {
-        const Message *message = &item->shared_messages.items[i];
+    FOR_EACH(message, item->shared_messages) {
         if (str_eq(message->key, key))
             return message;
     }

@@ -1,5 +1,7 @@
 #include "engine/config/layer.h"
 
+#include "engine/config/own_item.h"
+
 bool layer_is_readable(const Yaml *file, Error *error)
 {
     if (file->kind != YAML_MAP && file->kind != YAML_EMPTY)
@@ -57,10 +59,12 @@ static const Yaml *spell_out_mode(Arena *arena, const Yaml *given)
 static const Yaml *apply_item(const Overlay *overlay, const Yaml *items, const Yaml *given)
 {
     const Yaml *old = layer_find_id(items, given->key);
-    if (!old) {
+    if (!old && own_item_is_meant(given))
+        old = own_item_blank(overlay, given);
+    else if (!old)
         overlay_fail_unknown(overlay, given, "item", yaml_keys(overlay->arena, items));
+    if (!old)
         return NULL;
-    }
     given = spell_out_mode(overlay->arena, given);
     Yaml *item = yaml_copy(overlay->arena, old);
     // Once an item was on, the reason for which a lower layer had it off no longer holds.
@@ -68,7 +72,7 @@ static const Yaml *apply_item(const Overlay *overlay, const Yaml *items, const Y
         const Yaml *blank = yaml_get(overlay->templates, S("item"));
         yaml_put(overlay->arena, item, yaml_get(blank, S("off_reason")));
     }
-    return overlay_value(overlay, item, given);
+    return (own_item_is(item) ? own_item_apply : overlay_value)(overlay, item, given);
 }
 
 static const Yaml *apply_section(const Overlay *overlay, const Yaml *sections, const Yaml *given)

@@ -97,6 +97,9 @@ static const Yaml *overlay_number(const Overlay *overlay, const Yaml *model, con
 
 static const Yaml *overlay_choice(const Overlay *overlay, const Yaml *model, const Yaml *given)
 {
+    // A choice that is not made by default may stay so; an entry of a list has no key.
+    if (given->key.len && given->kind == YAML_TEXT && !given->text.len && !model->text.len)
+        return model;
     StrVec choices = shape_choices(overlay->arena, model);
     FOR_EACH(choice, choices) {
         if (str_eq_ignoring_case(*choice, str_trim(yaml_text(given))))
@@ -203,7 +206,7 @@ static const Yaml *overlay_open_map(const Overlay *overlay, const Yaml *model, c
     {
         // `+` and `operator++` are keys in their own right.
         Str key = member->key;
-        bool adds = key.len > 1 && key.ptr[key.len - 1] == '+'
+        bool adds = key.len > 1 && key.ptr[key.len - 1] == '+' && char_is_word(key.ptr[key.len - 2])
                     && (yaml_get(map, str_slice(key, 0, key.len - 1)) || member->kind == YAML_LIST);
         Yaml *blank = yaml_new(overlay->arena, YAML_EMPTY, member);
         blank->key = str_slice(key, 0, key.len - adds);

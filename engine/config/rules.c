@@ -3,6 +3,7 @@
 #include "engine/config/builtin.h"
 #include "engine/config/items.h"
 #include "engine/config/layer.h"
+#include "engine/config/wording.h"
 
 enum {
     // Trees are walked recursively, so no configuration may raise the depth past what a stack
@@ -114,8 +115,10 @@ const Rules *rules_load(Arena *arena, const RulesRequest *request, Error *error)
 
     overlay.checks_patterns = true;
     rules->settings = layer_apply(&overlay, profiled, team_file);
-    if (!rules->settings || !items_build(rules, arena, error))
+    if (!rules->settings || !wording_check_tree(arena, rules->settings, profiled, error)
+        || !items_build(rules, arena, error))
         return NULL;
+    rules->defaults = defaults;
     rules->config_path = str_copy(arena, request->config_path);
     rules->yaml_limits = read_yaml_limits(rules->settings);
     return rules;

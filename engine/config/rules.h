@@ -60,6 +60,7 @@ typedef struct {
     Str profile;
     Str config_path;      // the team's file that was applied, or empty
     const Yaml *settings; // the whole merged tree
+    const Yaml *defaults; // before any layer; its places lead to the comments in rules/
     VEC(Section) sections;
     VEC(Item) items; // in the checklist's order, unlisted ones too
     YamlLimits yaml_limits;

@@ -126,8 +126,7 @@ static bool index_lists(const Index *index, Str name)
 {
     if (map_has(&index->exact, name))
         return true;
-    StrVec wildcards = index->wildcards;
-    FOR_EACH(pattern, wildcards) {
+    FOR_EACH(pattern, index->wildcards) {
         if (wildcard_match(*pattern, name))
             return true;
     }

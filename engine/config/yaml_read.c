@@ -312,3 +312,8 @@ const Yaml *yaml_read(Arena *arena, Str path, Str bytes, const YamlLimits *limit
     yaml_parser_delete(&reader.parser);
     return root;
 }
+
+Str yaml_library_version(void)
+{
+    return str_from(yaml_get_version_string());
+}

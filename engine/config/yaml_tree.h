@@ -44,6 +44,8 @@ const Yaml *yaml_read(Arena *arena, Str path, Str bytes, const YamlLimits *limit
 const Yaml *yaml_get(const Yaml *map, Str key);
 Str yaml_text(const Yaml *scalar);
 
+Str yaml_library_version(void);
+
 // Steps `slot`, which starts as NULL, to the next member of a list or map. NULL at the end.
 static inline const Yaml *yaml_next(const Yaml *parent, const Yaml *const **slot)
 {

@@ -5,6 +5,7 @@
 enum {
     // Each mark that is taken out copies the subject.
     MOST_MARKS = 16,
+    SHORT_ID_LENGTH = 7,
 };
 
 static Str take_word(Str *rest)
@@ -204,4 +205,9 @@ Str commit_subject_format(Arena *arena, const CommitSubject *subject)
         subject->ticket.len ? str_format(arena, " [%.*s]", STR_ARG(subject->ticket)) : S("");
     return str_format(arena, "%.*s%s%s: %.*s%s", STR_ARG(subject->type), scope.ptr,
                       subject->is_breaking ? "!" : "", STR_ARG(subject->description), ticket.ptr);
+}
+
+Str commit_short_name(const Commit *commit)
+{
+    return commit->id.len ? str_slice(commit->id, 0, SHORT_ID_LENGTH) : commit->subject;
 }

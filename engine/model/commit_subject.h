@@ -1,6 +1,7 @@
 // The parts of a commit subject, whether or not it has the form `type(scope): description`.
 #pragma once
 
+#include "engine/change/change.h"
 #include "engine/config/rules.h"
 
 typedef struct {
@@ -24,3 +25,6 @@ CommitSubject commit_subject_parse(Arena *arena, const Rules *rules, Str subject
 
 // `type(scope): description [ticket]`, from the parts that are not empty.
 Str commit_subject_format(Arena *arena, const CommitSubject *subject);
+
+// How a message names a commit: its abbreviated id, or its subject if it has no id.
+Str commit_short_name(const Commit *commit);
