@@ -46,6 +46,23 @@ static Node *parse_designated(Parser *p)
     return cpp_finish(p, node);
 }
 
+// `[rows][columns]`
+static bool is_dimensions(const Parser *p)
+{
+    uint32_t at = p->pos;
+    while (code_at(p, at) == P_SQUARE)
+        at = past(p, at);
+    return ends_argument(code_at(p, at));
+}
+
+static Node *parse_dimensions(Parser *p)
+{
+    Node *list = cpp_start(p, NODE_LIST);
+    while (peek(p) == P_SQUARE)
+        cpp_parse_arguments(p, list, ROLE_ITEM);
+    return cpp_finish(p, list);
+}
+
 static bool may_be_declaration(const Parser *p)
 {
     Code next = code_at(p, p->pos + 1);
@@ -82,6 +99,8 @@ static Node *parse_argument(Parser *p, bool may_hold_statements)
         p->pos++;
         return cpp_finish(p, name);
     }
+    if (code == P_SQUARE && is_dimensions(p))
+        return parse_dimensions(p);
     if ((may_hold_statements && holds_statements(p)) || is_macro_sequence(p))
         return parse_statements(p);
     if (code == P_DOT || (code == P_SQUARE && code_at(p, past(p, p->pos)) == P_ASSIGN))

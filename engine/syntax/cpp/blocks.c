@@ -32,6 +32,23 @@ static void parse_macro_parameters(Parser *p, Node *macro)
     cpp_leave(p, group);
 }
 
+// A body such as `inline __device__` or `int rows, int columns`.
+static bool is_part_of_declaration(const Parser *p)
+{
+    bool is_certain = false;
+    uint32_t at = p->pos;
+    if (!is_declaration_keyword(peek(p)) && code_at(p, at + 1) != K_SPECIFIER
+        && !(cpp_is_parameter(p, at, &is_certain) && is_certain))
+        return false;
+    for (; code_at(p, at) != T_END; at = past(p, at)) {
+        Code code = code_at(p, at);
+        bool is_call = code == P_PAREN && code_at(p, at - 1) != K_ATTRIBUTE;
+        if (is_call || code == P_SEMICOLON || code == P_ASSIGN || code == P_BRACE)
+            return false;
+    }
+    return true;
+}
+
 static Node *parse_define(Parser *p)
 {
     Node *macro = cpp_start(p, NODE_MACRO);
@@ -42,6 +59,8 @@ static Node *parse_define(Parser *p)
     Node *body = cpp_start(p, NODE_BLOCK);
     p->context = IN_MACRO;
     if (peek(p) != T_END) {
+        if (is_part_of_declaration(p))
+            p->pos = p->end;
         cpp_parse_items(p, body, T_END);
         cpp_finish(p, body);
     }

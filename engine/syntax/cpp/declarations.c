@@ -223,6 +223,12 @@ static bool is_namespace(const Parser *p)
            || (peek(p) == K_STATIC && next == T_STRING && code_at(p, p->pos + 2) == P_BRACE);
 }
 
+// `friend Name;`
+static bool is_bare_friend(const Parser *p)
+{
+    return peek(p) == K_SPECIFIER && code_at(p, cpp_skip_name(p, p->pos + 1)) == P_SEMICOLON;
+}
+
 static Node *parse_template_heads(Parser *p)
 {
     if (peek(p) == K_STATIC && code_at(p, p->pos + 1) == K_TEMPLATE)
@@ -250,6 +256,11 @@ bool cpp_parse_declaration(Parser *p, Node *parent, Role role)
         cpp_parse_typedef(p, parent, role);
     } else if (peek(p) == K_USING) {
         cpp_add(parent, role, cpp_parse_using(p, started(p, node)));
+    } else if (is_bare_friend(p)) {
+        node = started(p, node);
+        node->kind = NODE_EMPTY;
+        p->pos = cpp_skip_name(p, p->pos + 1);
+        cpp_add(parent, role, cpp_end_statement(p, node));
     } else if (is_namespace(p)) {
         cpp_add(parent, role, cpp_parse_namespace(p));
     } else if (cpp_is_class(p)) {

@@ -142,7 +142,9 @@ static bool is_cast(const Parser *p)
         return false;
     uint32_t after = past(p, p->pos);
     Code next = code_at(p, after);
-    if (cpp_starts_operand(next) && next != P_PAREN)
+    if (next == P_PAREN
+            ? code_at(p, past(p, after)) == T_WORD && !cpp_lines_before(p, past(p, after))
+            : cpp_starts_operand(next))
         return true;
     // `(a)(b)` and `(a) - b` can be read both ways, so go by how types are named.
     Str last = cpp_text_at(p, after - 2);

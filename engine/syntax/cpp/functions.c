@@ -54,8 +54,11 @@ static bool is_macro_function(const Parser *p, const Head *head)
     uint32_t after = past(p, head->end);
     if (code_at(p, after) == P_PAREN)
         after = past(p, after);
+    Code second = code_at(p, after + 1);
+    if (code_at(p, after) == P_ASSIGN)
+        return second == K_DEFAULT || second == K_DELETE;
     return code_at(p, after) == P_BRACE || (code_at(p, after) == K_CONST && starts_body(p, after))
-           || (code_at(p, after) == P_COLON && code_at(p, after + 1) == T_WORD)
+           || (code_at(p, after) == P_COLON && second == T_WORD)
            || (head->has_keyword && !head->is_nested);
 }
 
@@ -147,10 +150,8 @@ static void parse_trailing_type(Parser *p, Node *function, Node *placeholder)
     Node *type = cpp_parse_type(p);
     if (peek(p) == P_PAREN)
         p->pos = past(p, p->pos);
-    if (placeholder) {
-        placeholder->kind = NODE_NAME;
-        placeholder->role = ROLE_DECORATOR;
-    }
+    if (placeholder)
+        cpp_remove(function, placeholder);
     cpp_add(function, ROLE_TYPE, type);
     parse_trailers(p, function);
 }
@@ -164,8 +165,8 @@ Node *cpp_parse_function(Parser *p, Node *node, const Head *head)
     parse_trailers(p, node);
     if (accept(p, P_ARROW))
         parse_trailing_type(p, node, type);
-    if (accept(p, P_ASSIGN) && peek(p) != T_END)
-        p->pos = past(p, p->pos); // 0, default or delete
+    if (accept(p, P_ASSIGN) && !accept(p, K_DEFAULT) && !accept(p, K_DELETE))
+        cpp_add(node, ROLE_VALUE, cpp_parse_assignment(p)); // `= 0`, or `int NAME(a) = b`
     bool is_try_block = accept(p, K_TRY);
     if (accept(p, P_COLON))
         parse_initializers(p, node);

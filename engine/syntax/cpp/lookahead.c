@@ -6,7 +6,12 @@ enum {
     LONGEST_RUN = 64,        // of qualifiers or name parts; keeps looking ahead linear
 };
 
-// By the convention that C and C++ code follows: capitals, or a reserved `__name__`.
+static bool is_lower_case(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+// By the convention that C and C++ code follows: `NAME`, `Library_NAME` or a reserved `__name__`.
 bool cpp_is_macro_like(const Parser *p, uint32_t index)
 {
     if (code_at(p, index) != T_WORD)
@@ -16,11 +21,12 @@ bool cpp_is_macro_like(const Parser *p, uint32_t index)
         return false;
     if (word.ptr[0] == '_' && word.ptr[1] == '_' && word.ptr[word.len - 1] == '_')
         return true;
-    for (size_t i = 0; i < word.len; i++) {
-        if (word.ptr[i] >= 'a' && word.ptr[i] <= 'z')
-            return false;
-    }
-    return true;
+    size_t start = word.len;
+    while (start > 0 && !is_lower_case(word.ptr[start - 1]))
+        start--;
+    return start == 0
+           || (word.len - start > SHORTEST_MACRO_NAME + 1 && word.ptr[start] == '_'
+               && !is_lower_case(word.ptr[0]));
 }
 
 // Whether it can only be the start of an operand, never a binary operator.

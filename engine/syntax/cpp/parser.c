@@ -75,6 +75,17 @@ void cpp_add(Node *parent, Role role, Node *child)
     holder->last_child = child;
 }
 
+void cpp_remove(Node *parent, const Node *child)
+{
+    Node *previous = NULL;
+    Node **link = &parent->first_child;
+    for (; *link != child; link = &previous->next)
+        previous = *link;
+    *link = child->next;
+    if (!child->next)
+        ((CppNode *)parent)->last_child = previous;
+}
+
 // The node's first token, or the outermost parenthesis around it.
 static uint32_t outer_first_token(const Parser *p, const Node *node)
 {

@@ -112,6 +112,7 @@ Node *cpp_wrap(Parser *p, NodeKind kind, Role role, Node *first_child);
 Node *cpp_finish(const Parser *p, Node *node);
 Node *cpp_leaf(Parser *p, NodeKind kind);
 void cpp_add(Node *parent, Role role, Node *child);
+void cpp_remove(Node *parent, const Node *child);
 Group cpp_enter(Parser *p);
 void cpp_leave(Parser *p, Group group);
 bool cpp_descend(Parser *p); // if true, the caller lowers `depth` again

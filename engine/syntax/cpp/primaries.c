@@ -141,6 +141,10 @@ static Node *parse_requires_expression(Parser *p)
 
 static Node *parse_word(Parser *p)
 {
+    // A macro may stand for a namespace: `PREFIX sort::pairs(...)`.
+    if (code_at(p, p->pos + 1) == T_WORD && code_at(p, p->pos + 2) == P_SCOPE
+        && cpp_is_macro_like(p, p->pos))
+        p->pos++;
     uint32_t after = skip_string_macro(p, p->pos);
     Code next = code_at(p, after);
     if (next == T_STRING)
