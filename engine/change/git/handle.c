@@ -133,10 +133,27 @@ static Str folder_path(Arena *arena, const char *path)
     return str_copy(arena, str_without_suffix(str_from(path), S("/")));
 }
 
-static bool prepare(Repository *repository, Arena *arena, Error *error)
+static bool has_git_entry(Arena *arena, Str folder)
+{
+    return access(path_below(arena, folder, S(".git")).ptr, F_OK) == 0;
+}
+
+// Given a git folder that no setting calls bare, libgit2 takes its parent for the working copy.
+static Str find_work_folder(const Repository *repository, Arena *arena, Str start)
+{
+    Str guess = folder_path(arena, git_repository_workdir(repository->git));
+    if (guess.len == 0 || getenv("GIT_WORK_TREE") || has_git_entry(arena, guess)
+        || !str_eq(guess, path_folder(repository->git_folder)))
+        return guess;
+    bool is_at_root = has_git_entry(arena, start)
+                      && git_repository_set_workdir(repository->git, start.ptr, 0) == 0;
+    return is_at_root ? start : (Str){0};
+}
+
+static bool prepare(Repository *repository, Arena *arena, Str start, Error *error)
 {
     repository->git_folder = folder_path(arena, git_repository_path(repository->git));
-    repository->work_folder = folder_path(arena, git_repository_workdir(repository->git));
+    repository->work_folder = find_work_folder(repository, arena, start);
     if (!ownership_is_safe(arena, repository->work_folder, repository->git_folder, error))
         return false;
     if (git_repository_odb(&repository->objects, repository->git) != 0)
@@ -168,7 +185,7 @@ Repository *repository_open(Arena *arena, Str folder, bool *is_absent, Error *er
         explain_failure_to_open(folder, code, is_absent, error);
         return NULL;
     }
-    return prepare(repository, arena, error) ? repository : NULL;
+    return prepare(repository, arena, folder, error) ? repository : NULL;
 }
 
 Str repository_work_folder(const Repository *repository)
