@@ -12,9 +12,21 @@ cpp:
     smart_pointer: [shared_ptr, unique_ptr, weak_ptr, intrusive_ptr, weak_intrusive_ptr, MaybeOwned]
     # Light types whose elements are their first template argument.
     view: [array, span, ArrayRef, initializer_list, IListRef]
+    fixed_array: [array, detail::Array]
     tuple: [tuple, pair]
+    callable: [function, move_only_function, packaged_task]
     # Names that the lists above would take for something they are not.
-    unrelated: ["cute::*", "cutlass::*", "Eigen::*", "py::*", "pybind11::*", "mpl::*", "mp11::*"]
+    unrelated: ["sycl::*", "cute::*",
+                "cutlass::*", "Eigen::*", "py::*", "pybind11::*", "mpl::*", "mp11::*"]
+
+  # Bytes, for the types whose size is not four.
+  sizes: !open
+    "1": [bool, char, signed char, unsigned char, int8_t, uint8_t]
+    "2": [short, unsigned short, int16_t, uint16_t, Half, BFloat16, half, float16, bfloat16]
+    "8": [double, long, long long, unsigned long, unsigned long long, int64_t, uint64_t, size_t,
+          ssize_t, ptrdiff_t, intptr_t, uintptr_t]
+    "16": [IntArrayRef, ArrayRef, TensorList, string_view, span]
+    "32": [Scalar]
 
   # The element type of ranges that do not spell it.
   elements: !open

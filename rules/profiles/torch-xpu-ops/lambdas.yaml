@@ -1,0 +1,2 @@
+device:
+  launchers+: [sycl_kernel_submit]
