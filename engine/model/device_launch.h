@@ -1,0 +1,15 @@
+// The constant dimensions of a `<<<grid, block>>>` launch.
+#pragma once
+
+#include "engine/model/codebase.h"
+
+enum {
+    LAUNCH_AXES = 3,
+};
+
+typedef struct {
+    double axes[LAUNCH_AXES]; // NAN where it is not a constant
+} LaunchExtent;
+
+// Follows variables, macros of the file and arithmetic. `dim3_types` names the types with axes.
+LaunchExtent launch_extent(Codebase *codebase, const Node *expression, StrVec dim3_types);

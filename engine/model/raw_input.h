@@ -1,0 +1,13 @@
+// Whether a C++ tensor may still have the strides that the operator's caller gave it.
+#pragma once
+
+#include "engine/model/codebase.h"
+
+// The parameter that `tensor` is, or is a view or element of, if nothing made it contiguous,
+// checked that it is, or asked for its strides: neither its function nor those that call it.
+// Otherwise NULL. `words` holds the vocabulary.
+const Node *raw_input_parameter(Codebase *codebase, const Yaml *words, Site tensor);
+
+// Whether the pointer that `call` gives is used to run over elements. One that is only compared,
+// turned into a number or read at its start does not depend on the layout.
+bool pointer_spans_elements(Codebase *codebase, const Yaml *words, const Node *call);

@@ -1,0 +1,157 @@
+// Runs a kernel with what a launch passes to it.
+#include "engine/model/triton/machine.h"
+
+// The values that `Config({"NAME": 64})` gives a parameter, in the decorators or a list they name.
+static void find_choices(Machine *m, Term *tuned, Site within, Str name, bool follows_names)
+{
+    FOR_DESCENDANT(part, within.node) {
+        if (!tm_step(m))
+            return;
+        if (part->kind == NODE_NAME && follows_names
+            && node_is_named(part->parent, NODE_KEYWORD, "configs"))
+            find_choices(
+                m, tuned,
+                (Site){within.path, node_statement(part->var ? part->var->declaration : NULL)},
+                name, false);
+        if (part->kind != NODE_PAIR || !str_eq(part->first_child->name, name))
+            continue;
+        const Value *choice = tm_evaluate_in(m, (Site){within.path, part->first_child->next});
+        if (value_is_constant(choice))
+            VEC_PUSH(m->arena, &tuned->choices, choice->term->number);
+    }
+}
+
+static const Value *tuned_parameter(Machine *m, Site kernel, Str name)
+{
+    Term *tuned = term_symbol(m->arena, 0);
+    tuned->op = TERM_TUNED;
+    FOR_ROLE(decorator, kernel.node, ROLE_DECORATOR)
+        find_choices(m, tuned, (Site){kernel.path, decorator}, name, true);
+    return tv_number(m, tuned);
+}
+
+static bool is_constexpr(const Machine *m, const Node *parameter)
+{
+    return tm_lists(m, "hints", node_name(node_child(parameter, ROLE_TYPE)));
+}
+
+static const Value *kernel_argument(Machine *m, const Node *parameter, const Value *value)
+{
+    Value *argument = tv_copy(m, value);
+    // A float that is no compile-time constant arrives as a float32 tensor.
+    if (value->is_float && value->kind == VALUE_NUMBER && !is_constexpr(m, parameter)
+        && setting_flag(m->session->words, "float_arguments_promote")) {
+        argument->kind = VALUE_DATA;
+        argument->dtype = DTYPE_FLOAT32;
+    } else if (value->kind == VALUE_TENSOR) {
+        argument->pointer = value;
+    } else if (value->dtype == DTYPE_BOOL) {
+        argument->pointer = tv_typed(m, VALUE_TENSOR, DTYPE_BOOL);
+    } else if (value->kind == VALUE_UNKNOWN && !is_constexpr(m, parameter)) {
+        argument->pointer = tm_named_input(m, parameter->name, DOUBT_ORIGIN);
+    }
+    return argument;
+}
+
+// Fills in what the launch leaves to the decorators, and gives the dict that a grid function gets.
+static const Value *complete_parameters(Machine *m, Site kernel, ValueVec parameters)
+{
+    Value *meta = tv_new(m, VALUE_DICT);
+    bool is_tuned = tm_has_decorator(m->session, kernel.node, "tuning_decorators");
+    const Value **value = parameters.items;
+    FOR_ROLE(parameter, kernel.node, ROLE_PARAMETER) {
+        const Node *fallback = node_child(parameter, ROLE_VALUE);
+        if (!*value && fallback && !is_tuned)
+            *value = tm_evaluate_in(m, (Site){kernel.path, fallback});
+        if (!*value)
+            *value = tuned_parameter(m, kernel, parameter->name);
+        Value *key = tv_new(m, VALUE_TEXT);
+        key->name = parameter->name;
+        VEC_PUSH(m->arena, &meta->items, key);
+        VEC_PUSH(m->arena, &meta->items, *value);
+        *value = kernel_argument(m, parameter, *value);
+        value++;
+    }
+    return meta;
+}
+
+static void run_kernel(Machine *m, Launch *launch, ValueVec parameters)
+{
+    Session *session = m->session;
+    strvec_add_once(session->codebase->arena, &session->review->kernels, launch->kernel.node->name);
+    State wrapper = tm_fork(m);
+    m->launch = launch;
+    m->has_launched = true;
+    tm_enter(m, launch->kernel, launch->site.node, parameters);
+    m->launch = NULL;
+    m->state = wrapper;
+    tm_judge_accesses(m, launch);
+}
+
+static Roots roots_of(const Value *value)
+{
+    Roots roots = value->term->roots;
+    for (size_t i = 0; i < value->items.count; i++)
+        roots |= value->items.items[i]->term->roots;
+    return roots;
+}
+
+const Value *tm_launch(Machine *m, Site kernel, const Call *call, const Value *grid)
+{
+    if (kernel.node->kind != NODE_FUNCTION || m->state.has_ended)
+        return tv_new(m, VALUE_UNKNOWN);
+    ValueVec parameters = tm_bind(m, kernel, call);
+    const Value *meta = complete_parameters(m, kernel, parameters);
+    if (value_is(grid, VALUE_FUNCTION))
+        grid = tm_enter(m, grid->function, call->node, (ValueVec){&meta, 1});
+    Launch launch = {
+        .site = tm_here(m, call->node), .kernel = kernel, .grid_roots = grid ? roots_of(grid) : 0};
+    run_kernel(m, &launch, parameters);
+    if (grid) {
+        Session *session = m->session;
+        strvec_add_once(session->codebase->arena, &session->review->launched, kernel.node->name);
+        tm_judge_launch(m, &launch, grid, (roots_of(meta) & ROOT_SIZE) || launch.grid_roots);
+    }
+    return tv_new(m, VALUE_NONE);
+}
+
+// The decorator's list of which parameters are tensors; NULL if all are.
+static const Node *tensor_flags(const Machine *m, const Node *kernel)
+{
+    Str keyword = setting_text(m->session->words, "elementwise.tensor_flags");
+    const Node *flags = NULL;
+    FOR_ROLE(decorator, kernel, ROLE_DECORATOR)
+        flags = flags ? flags : call_keyword(decorator, keyword);
+    return flags;
+}
+
+// A kernel whose decorator does the loading and storing: its parameters are already values.
+const Value *tm_launch_elementwise(Machine *m, Site kernel, const Node *call, ValueVec parameters)
+{
+    if (!tm_has_decorator(m->session, kernel.node, "elementwise.decorators") || m->state.has_ended)
+        return tv_new(m, VALUE_UNKNOWN);
+    const Node *flag = node_first_child(tensor_flags(m, kernel.node));
+    const Value *first_tensor = NULL;
+    const Value **value = parameters.items;
+    FOR_ROLE(parameter, kernel.node, ROLE_PARAMETER) {
+        const Value *given = *value ? *value : tv_new(m, VALUE_UNKNOWN);
+        if (node_is_named(flag, NODE_CONSTANT, "False") || given->kind == VALUE_NUMBER) {
+            Value *scalar = tv_number(m, given->term);
+            scalar->is_float = given->is_float;
+            *value = kernel_argument(m, parameter, scalar);
+        } else {
+            first_tensor = first_tensor ? first_tensor : given;
+            *value = tm_loaded(m, given, (Site){kernel.path, parameter});
+        }
+        flag = flag ? flag->next : NULL;
+        value++;
+    }
+    Launch launch = {.site = tm_here(m, call), .kernel = kernel};
+    run_kernel(m, &launch, parameters);
+    // The decorator may promote the result, by rules of its own.
+    Value *result = tv_typed_like(m, VALUE_TENSOR, first_tensor);
+    if (str_contains(node_text(node_child(kernel.node, ROLE_DECORATOR)),
+                     setting_text(m->session->words, "elementwise.gives_bool")))
+        result = tv_typed(m, VALUE_TENSOR, DTYPE_BOOL);
+    return result;
+}

@@ -1,0 +1,244 @@
+// Chooses the functions through which a file's kernels are reached, and runs them.
+#include "engine/base/path.h"
+#include "engine/model/nearby.h"
+#include "engine/model/python_names.h"
+#include "engine/model/triton/machine.h"
+
+static void run_assuming(Session *session, Site entry, Doubt doubt)
+{
+    static const Dtype ASSUMPTIONS[] = {DTYPE_FLOAT16, DTYPE_BFLOAT16, DTYPE_UNKNOWN};
+    bool tests_dtype = true;
+    for (size_t i = 0; i < COUNT_OF(ASSUMPTIONS) && tests_dtype; i++) {
+        Frame outside = {.function = {entry.path}};
+        Machine machine = {session, arena_new(), ASSUMPTIONS[i], .frame = &outside};
+        tm_run_entry(&machine, entry, doubt);
+        tm_report_suspicions(&machine);
+        tests_dtype = i > 0 || machine.tests_dtype;
+        arena_free(machine.arena);
+    }
+}
+
+static void run_entry(Session *session, Site entry, Doubt doubt)
+{
+    size_t budget = setting_count(session->words, "steps_per_wrapper");
+    budget = budget < session->file_steps_left ? budget : session->file_steps_left;
+    session->steps_left = budget;
+    if (budget)
+        run_assuming(session, entry, doubt);
+    session->file_steps_left -= budget - session->steps_left;
+    map_put_pointer(session->codebase->arena, &session->entered, entry.node, entry.node);
+    if (session->steps_left == 0)
+        VEC_PUSH(session->codebase->arena, &session->review->faults,
+                 (TritonFault){FAULT_TOO_INTRICATE, entry, entry.node->name});
+}
+
+static bool is_kernel(const Session *session, const Node *definition)
+{
+    return tm_has_decorator(session, definition, "kernel_decorators");
+}
+
+static bool was_entered(const Session *session, const Node *definition)
+{
+    return map_get_pointer(&session->entered, definition) != NULL;
+}
+
+static bool is_autograd_class(const Session *session, const Node *class)
+{
+    return tm_method(class, setting_text(session->words, "autograd.forward"))
+           && tm_method(class, setting_text(session->words, "autograd.backward"));
+}
+
+// Functions and methods outside any function; an autograd class counts as one.
+static NodeVec definitions_of(const Session *session, const Tree *tree)
+{
+    NodeVec definitions = {0};
+    for (const Node *node = tree->root; node;) {
+        bool is_one = node->kind == NODE_FUNCTION
+                      || (node->kind == NODE_CLASS && is_autograd_class(session, node));
+        if (is_one)
+            VEC_PUSH(session->codebase->arena, &definitions, node);
+        node = is_one ? node_walk_past(node, tree->root) : node_walk(node, tree->root);
+    }
+    return definitions;
+}
+
+static bool is_used_by_a_function(const Node *definition)
+{
+    NodeVec mentions = definition->var->mentions;
+    FOR_EACH(mention, mentions) {
+        if (node_function(*mention) && !node_contains(definition, *mention))
+            return true;
+    }
+    return false;
+}
+
+static bool is_exported(const Session *session, Site definition)
+{
+    Codebase *codebase = session->codebase;
+    Str package = path_join(codebase->arena, path_folder(definition.path), S("__init__.py"));
+    Str text = {0};
+    return definition.node->kind == NODE_FUNCTION && codebase_text(&text, codebase, package)
+           && str_contains_word(text, definition.node->name)
+           && python_resolve_in_module(codebase, package, definition.node->name).site.node
+                  == definition.node;
+}
+
+// Whether anything can call it with any input. Other functions are run through their callers.
+static bool is_entry(const Session *session, Site definition)
+{
+    if (is_kernel(session, definition.node))
+        return false;
+    return !is_used_by_a_function(definition.node) || is_exported(session, definition);
+}
+
+static bool mentions_any(const Node *definition, StrVec names)
+{
+    FOR_EACH(name, names) {
+        if (str_contains_word(node_text(definition), *name))
+            return true;
+    }
+    return false;
+}
+
+// Runs the functions of nearby files that use any of `names` from the file at `path`.
+static void run_neighbours(Session *session, Str path, StrVec names)
+{
+    Codebase *codebase = session->codebase;
+    StrVec users = nearby_files_with(codebase, path, names);
+    FOR_EACH(user, users) {
+        const Tree *tree = codebase_tree(codebase, *user);
+        NodeVec definitions = tree ? definitions_of(session, tree) : (NodeVec){0};
+        FOR_EACH(definition, definitions) {
+            Site site = {*user, *definition};
+            if (!is_kernel(session, site.node) && mentions_any(site.node, names))
+                run_entry(session, site, is_entry(session, site) ? DOUBT_NONE : DOUBT_ORIGIN);
+        }
+    }
+}
+
+// A kernel, as opposed to a helper of kernels.
+static bool is_launchable(const Session *session, const Node *definition)
+{
+    if (tm_has_decorator(session, definition, "elementwise.decorators"))
+        return true;
+    FOR_DESCENDANT(part, is_kernel(session, definition) ? definition : NULL) {
+        if (part->kind == NODE_CALL
+            && setting_lists(session->words, "language.stores", call_name(part)))
+            return true;
+    }
+    return false;
+}
+
+static bool launches(const Node *definition)
+{
+    FOR_DESCENDANT(part, definition) {
+        if (part->kind == NODE_INDEX && part->role == ROLE_CALLEE)
+            return true;
+    }
+    return false;
+}
+
+// A private launcher that nothing in its file calls is there for other files.
+static bool serves_other_files(const Session *session, Site definition)
+{
+    return str_starts_with(definition.node->name, S("_")) && launches(definition.node)
+           && definition.node->parent->kind == NODE_FILE
+           && !node_child(definition.node, ROLE_DECORATOR)
+           && definition.node->var->mentions.count == 0 && !is_exported(session, definition);
+}
+
+static void review_file(Session *session, Str path, const Tree *tree)
+{
+    Arena *arena = session->codebase->arena;
+    NodeVec definitions = definitions_of(session, tree);
+    FOR_EACH(definition, definitions) {
+        Site site = {path, *definition};
+        if (is_entry(session, site) && !serves_other_files(session, site))
+            run_entry(session, site, DOUBT_NONE);
+    }
+    StrVec unreached = {0};
+    FOR_EACH(definition, definitions) {
+        Site site = {path, *definition};
+        if (!was_entered(session, site.node)
+            && (is_kernel(session, site.node) || serves_other_files(session, site))
+            && !is_used_by_a_function(site.node))
+            VEC_PUSH(arena, &unreached, site.node->name);
+    }
+    if (unreached.count)
+        run_neighbours(session, path, unreached);
+    // What is left is run on inputs of which nothing is known: launchers first, then kernels.
+    FOR_EACH(definition, definitions) {
+        Site site = {path, *definition};
+        if (!was_entered(session, site.node) && site.node->kind == NODE_FUNCTION
+            && launches(site.node))
+            run_entry(session, site, serves_other_files(session, site) ? DOUBT_NONE : DOUBT_ORIGIN);
+    }
+    FOR_EACH(definition, definitions) {
+        if (!was_entered(session, *definition) && is_launchable(session, *definition))
+            run_entry(session, (Site){path, *definition}, DOUBT_ORIGIN);
+    }
+}
+
+static bool may_use_triton(const Session *session, Str text)
+{
+    StrVec markers = setting_texts(session->words, "markers");
+    FOR_EACH(marker, markers) {
+        if (str_contains(text, *marker))
+            return true;
+    }
+    return false;
+}
+
+static void *new_review_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+const TritonReview *triton_review(Codebase *codebase, Str path)
+{
+    Map *cache = codebase_model(codebase, new_review_cache);
+    TritonReview *review = map_get(cache, path);
+    if (review)
+        return review;
+    review = NEW(codebase->arena, TritonReview);
+    path = str_copy(codebase->arena, path);
+    map_put(codebase->arena, cache, path, review);
+    Session session = {codebase, setting(codebase->rules->settings, "triton"), review};
+    session.file_steps_left = setting_count(session.words, "steps_per_file");
+    const Tree *tree = codebase_tree(codebase, path);
+    if (tree && may_use_triton(&session, tree->source))
+        review_file(&session, path, tree);
+    return review;
+}
+
+static bool has_fault(const TritonReview *review, const TritonFault *fault)
+{
+    for (size_t i = 0; i < review->faults.count; i++) {
+        const TritonFault *other = &review->faults.items[i];
+        if (other->kind == fault->kind && str_eq(other->site.path, fault->site.path)
+            && node_offset(other->site.node) == node_offset(fault->site.node))
+            return true;
+    }
+    return false;
+}
+
+// A changed file answers for its own faults, and an unchanged one may have had them all along.
+static bool is_answered_elsewhere(const Revisions *revisions, Codebase *codebase,
+                                  const TritonFault *fault)
+{
+    Str path = fault->site.path;
+    bool is_changed = !str_eq(snapshot_read(revisions->base->snapshot, path).id,
+                              snapshot_read(revisions->head->snapshot, path).id);
+    return has_fault(triton_review(is_changed ? codebase : revisions->base, path), fault);
+}
+
+TritonFaultVec triton_faults_of(const Revisions *revisions, Codebase *codebase, Str path)
+{
+    TritonFaultVec all = triton_review(codebase, path)->faults;
+    TritonFaultVec own = {0};
+    FOR_EACH(fault, all) {
+        if (str_eq(fault->site.path, path) || !is_answered_elsewhere(revisions, codebase, fault))
+            VEC_PUSH(codebase->arena, &own, *fault);
+    }
+    return own;
+}

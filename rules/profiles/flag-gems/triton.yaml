@@ -1,0 +1,4 @@
+items:
+  A4:
+    settings:
+      wrappers_need_contiguous: true
