@@ -3,16 +3,16 @@
 extern const Command command_review;
 extern const Command command_audit;
 extern const Command command_replay;
-__attribute__((weak)) const Command command_explain = {.name = "explain", .summary = ""};
-__attribute__((weak)) const Command command_rules_check = {.name = "rules_check", .summary = ""};
-__attribute__((weak)) const Command command_rules_test = {.name = "rules_test", .summary = ""};
-__attribute__((weak)) const Command command_rules_dump = {.name = "rules_dump", .summary = ""};
-__attribute__((weak)) const Command command_rules_schema = {.name = "rules_schema", .summary = ""};
-__attribute__((weak)) const Command command_init = {.name = "init", .summary = ""};
-__attribute__((weak)) const Command command_kernels_list = {.name = "kernels_list", .summary = ""};
+extern const Command command_explain;
+extern const Command command_rules_check;
+extern const Command command_rules_test;
+extern const Command command_rules_dump;
+extern const Command command_rules_schema;
+extern const Command command_init;
+extern const Command command_kernels_list;
 __attribute__((weak))
 const Command command_kernels_compare = {.name = "kernels_compare", .summary = ""};
-__attribute__((weak)) const Command command_kernels_map = {.name = "kernels_map", .summary = ""};
+extern const Command command_kernels_map;
 
 const Command *const commands[] = {
     &command_review,

@@ -5,15 +5,6 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "engine/base/buf.h"
-
-static Str regex_library_version(Arena *arena)
-{
-    return str_copy(arena, S(""));
-}
-static Str yaml_library_version(void)
-{
-    return S("");
-}
 #include "engine/base/regex.h"
 #include "engine/change/repository.h"
 #include "engine/config/yaml_tree.h"

@@ -1,6 +1,8 @@
 // prcheck review
+#include "cli/approvals.h"
 #include "cli/fix.h"
 #include "cli/outputs.h"
+#include "cli/post.h"
 #include "cli/reviewing.h"
 
 static const struct {
@@ -58,7 +60,22 @@ static const Review *review_change(Invocation *invocation, Repository *repositor
     ReviewRequest request = {0};
     if (!reviewing_prepare(&request, invocation->arena, invocation, repository, change))
         return NULL;
+    Approvals *approvals = NEW(invocation->arena, Approvals);
+    if (!approvals_read(approvals, invocation, request.rules, request.change->head_id))
+        return NULL;
+    request.approvals = approvals;
     return reviewing_run(invocation->arena, invocation, &request);
+}
+
+static void post_where_asked(Invocation *invocation, const OutputPlan *plan, const Review *review)
+{
+    bool is_for_github = false;
+    FOR_EACH(output, plan->outputs)
+        is_for_github |= output->format == report_format(S("github"));
+    if (is_for_github)
+        post_step_summary(invocation, review);
+    if (option_given(invocation, "--post"))
+        post_review(invocation, review);
 }
 
 static ExitCode run_review(Invocation *invocation)
@@ -81,6 +98,7 @@ static ExitCode run_review(Invocation *invocation)
     }
     if (!review || !outputs_write(&plan, invocation, review))
         return EXIT_NO_REVIEW;
+    post_where_asked(invocation, &plan, review);
     return outputs_exit_code(&plan, invocation, review);
 }
 
@@ -106,6 +124,7 @@ const Command command_review = {
                 "prcheck --commit HEAD --only A,B\n"
                 "prcheck --worktree --fix --dry-run\n"
                 "prcheck --also junit=prcheck.xml --fail-on comment",
-    .options = {review_options, workspace_options, checklist_options, output_options},
+    .options = {review_options, workspace_options, checklist_options, output_options,
+                approvals_options},
     .run = run_review,
 };

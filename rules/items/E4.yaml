@@ -4,7 +4,7 @@ items:
     section: E
     mode: "off"
     off_reason: the project has no commit convention
-    checks: [commit_subject]
+    checks: []
     why: >-
       Release notes and ticket links are made from commit subjects, so each needs a known type, a
       scope and a description. Work-in-progress and fixup commits should be squashed before the merge.

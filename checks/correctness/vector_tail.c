@@ -1,0 +1,105 @@
+// A vector path and its scalar path must compute the same, and between them cover every element.
+#include "engine/check.h"
+#include "engine/model/vectors/pairs.h"
+
+static const char *message_for(const PathPair *pair)
+{
+    static const char *const messages[] = {
+        [FORMULAS_UNSURE] = "not-comparable",
+        [FORMULAS_DIFFER_IN_PRECISION] = "precision-differs",
+        [FORMULAS_DIFFER_IN_CONSTANT] = "constant-differs",
+        [FORMULAS_DIFFER_IN_FUNCTION] = "function-differs",
+        [FORMULAS_DIFFER_IN_OPERAND] = "operand-differs",
+        [FORMULAS_DIFFER] = "formula-differs",
+    };
+    if (!pair->vector)
+        return "not-followed";
+    return pair->scalar ? messages[pair->likeness] : "left-out-of-tail";
+}
+
+static Str describe(CheckContext *cx, const Formula *formula, const PathPair *pair)
+{
+    bool shows_types = pair->likeness == FORMULAS_DIFFER_IN_PRECISION;
+    return formula ? formula_text(cx->scratch, formula, shows_types) : S("");
+}
+
+static void report_pair(CheckContext *cx, const PathPair *pair, const Node *at)
+{
+    check_report(cx, &(Report){
+                         .message = message_for(pair),
+                         .at = at,
+                         .args = {{"vector", describe(cx, pair->vector, pair)},
+                                  {"scalar", describe(cx, pair->scalar, pair)},
+                                  {"place", pair->place},
+                                  {"code", node_excerpt(cx->scratch, at)},
+                                  {"vector_line", check_number(cx, node_line(pair->vector_node))},
+                                  {"scalar_line", check_number(cx, node_line(pair->scalar_node))}},
+                     });
+}
+
+static void give_evidence(CheckContext *cx, const char *key, const Node *node)
+{
+    check_evidence(cx, key, TEXT_ARGS({"place", check_place(cx, cx->path, node_line(node))}));
+}
+
+// One finding for each loop: later results mostly inherit the first one's fault.
+static void compare_with_tail(CheckContext *cx, const VectorLoop *vector_loop)
+{
+    const PathPair *shown = NULL;
+    PathPairVec pairs = pair_loop_with_tail(cx->scratch, cx->codebase, vector_loop);
+    FOR_EACH(pair, pairs) {
+        bool says_more =
+            !shown || (shown->likeness == FORMULAS_UNSURE && pair->likeness > FORMULAS_UNSURE);
+        if (pair->likeness != FORMULAS_SAME && says_more)
+            shown = pair;
+    }
+    // A counted step needs no tail, so it is held only to what it plainly gets wrong.
+    bool is_counted = vector_loop->remainder == REMAINDER_HANDLED;
+    if (!shown)
+        give_evidence(cx, "tail-agrees", vector_loop->loop);
+    else if (is_counted && (shown->likeness == FORMULAS_UNSURE || !shown->scalar))
+        give_evidence(cx, "needs-no-tail", vector_loop->loop);
+    else
+        report_pair(cx, shown, shown->scalar_node);
+}
+
+static void on_loop(CheckContext *cx, const Node *loop)
+{
+    VectorLoop found;
+    if (!vector_loop_find(&found, cx->scratch, cx->codebase, loop))
+        return;
+    if (found.tail)
+        compare_with_tail(cx, &found);
+    else if (found.remainder == REMAINDER_HANDLED)
+        give_evidence(cx, "needs-no-tail", loop);
+    else
+        check_report(cx,
+                     &(Report){
+                         .message = found.remainder == REMAINDER_DROPPED ? "no-tail" : "overrun",
+                         .at = loop,
+                     });
+}
+
+static void on_call(CheckContext *cx, const Node *call)
+{
+    if (!setting_lists_qualified(cx->settings, "paired_lambdas", call_name(call)))
+        return;
+    PathPairVec pairs = pair_lambdas(cx->scratch, cx->codebase, call);
+    FOR_EACH(pair, pairs) {
+        if (pair->likeness == FORMULAS_SAME)
+            give_evidence(cx, "lambdas-agree", pair->vector_node);
+        else if (pair->likeness != FORMULAS_UNSURE)
+            report_pair(cx, pair, pair->vector_node);
+    }
+}
+
+const Check check_vector_tail = {
+    .name = "vector_tail",
+    .languages = LANG_CPP,
+    .on = {[NODE_FOR] = on_loop,
+           [NODE_FOR_EACH] = on_loop,
+           [NODE_WHILE] = on_loop,
+           [NODE_DO_WHILE] = on_loop,
+           [NODE_CALL] = on_call},
+    .names_own_evidence = true,
+};

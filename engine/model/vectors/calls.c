@@ -1,0 +1,231 @@
+// The machine's calls: loads, stores, conversions, math functions and the file's own helpers.
+#include "engine/model/flow/definitions.h"
+#include "engine/model/value_type.h"
+#include "engine/model/vectors/machine.h"
+
+typedef struct {
+    const Formula *items[MAX_OPERANDS];
+    size_t count;
+} Operands;
+
+static bool is_listed(const Machine *machine, const char *list, const Node *call)
+{
+    return setting_lists_qualified(machine->settings, list, call_name(call));
+}
+
+static Str meaning_of(const Machine *machine, Str spelling)
+{
+    const Yaml *functions = setting(machine->settings, "functions");
+    if (yaml_get(functions, spelling))
+        return spelling;
+    FOR_EACH_MEMBER(function, functions)
+    {
+        if (setting_lists(function, "", spelling))
+            return function->key;
+    }
+    return (Str){0};
+}
+
+static void *new_expansion_index(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+// An expansion in the rules is a C++ expression over a, b and c.
+static const Node *expansion_as_function(const Machine *machine, Str expression)
+{
+    Codebase *codebase = machine->codebase;
+    Map *index = codebase_model(codebase, new_expansion_index);
+    if (!map_has(index, expression)) {
+        Str source = str_format(codebase->arena, "auto f(auto a, auto b, auto c) { return %.*s; }",
+                                STR_ARG(expression));
+        unsigned depth = (unsigned)setting_count(codebase->rules->settings, "limits.nesting_depth");
+        map_put(codebase->arena, index, expression,
+                node_first_child(parse_cpp(codebase->arena, source, depth)->root));
+    }
+    return map_get(index, expression);
+}
+
+static Formula function_formula(Machine *machine, Str meaning, const Formula *const *operands,
+                                size_t count)
+{
+    Formula function = {FORMULA_OPERATION, meaning, .operand_count = count, .is_function = true,
+                        .is_known = true};
+    for (size_t i = 0; i < count; i++)
+        function.operands[i] = operands[i];
+    const Yaml *expansions = yaml_get(setting(machine->settings, "expansions"), meaning);
+    StrVec expressions = setting_texts(expansions, "");
+    FOR_EACH(expression, expressions) {
+        const Node *definition = expansion_as_function(machine, *expression);
+        const Formula *expanded = machine_apply(machine, definition, operands, count);
+        if (expanded)
+            VEC_PUSH(machine->arena, &function.expansions, expanded);
+    }
+    return function;
+}
+
+const Formula *machine_function(Machine *machine, Str meaning, const Formula *const *operands,
+                                size_t count)
+{
+    Formula function = function_formula(machine, meaning, operands, count);
+    if (function.expansions.count && setting_lists(machine->settings, "arithmetic", meaning))
+        return function.expansions.items[0];
+    return formula_new(machine->arena, function);
+}
+
+static bool gather_operands(Operands *operands, Machine *machine, const Node *call)
+{
+    const Node *receiver = call_receiver(call);
+    if (node_count(call, ROLE_ARGUMENT) + (receiver != NULL) > MAX_OPERANDS)
+        return false;
+    if (receiver)
+        operands->items[operands->count++] = machine_evaluate(machine, receiver);
+    FOR_ROLE(argument, call, ROLE_ARGUMENT)
+        operands->items[operands->count++] = machine_evaluate(machine, argument);
+    return true;
+}
+
+// Whether the call is made on single elements: a vector's method, or a function given one, is not.
+static bool is_on_scalars(const Machine *machine, const Node *call)
+{
+    if (call_receiver(call) || !node_contains(call->tree->root, machine->loop))
+        return false;
+    FOR_DESCENDANT(part, call) {
+        Type type = part->var ? variable_type(machine->codebase, part->var) : (Type){0};
+        if (type_is_vector(machine->codebase, type)
+            || (node_is(part, NODE_CALL) && is_listed(machine, "loads", part)))
+            return false;
+    }
+    return true;
+}
+
+static const Formula *known_function(Machine *machine, const Node *call, Str meaning,
+                                     const Operands *operands)
+{
+    const Formula *function = machine_function(machine, meaning, operands->items, operands->count);
+    if (!function->is_function || !str_eq(function->name, meaning) || !is_on_scalars(machine, call))
+        return function;
+    Formula scalar = *function;
+    scalar.scalar_function = name_last_part(call_name(call));
+    // C's `expf` is `exp`.
+    if (str_eq(str_without_suffix(scalar.scalar_function, S("f")), meaning))
+        scalar.scalar_function = meaning;
+    return formula_new(machine->arena, scalar);
+}
+
+// The one definition of what is called, if the file has it; overloads are left alone.
+static const Node *definition_of(const Machine *machine, const Node *callee)
+{
+    const Node *value = resolved_value(machine->codebase, callee);
+    if (node_is(value, NODE_LAMBDA))
+        return value;
+    const Node *declaration = node_var(callee) ? callee->var->declaration : NULL;
+    if (!node_is(declaration, NODE_FUNCTION) || !node_child(declaration, ROLE_BODY))
+        return NULL;
+    FOR_EACH(mention, callee->var->mentions) {
+        if (node_is(*mention, NODE_FUNCTION))
+            return NULL;
+    }
+    return declaration;
+}
+
+static const Formula *unknown_function(Machine *machine, const Node *call, const Operands *operands)
+{
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    Formula function = {FORMULA_OPERATION, name_last_part(call_name(call)),
+                        .operand_count = operands->count, .is_function = true};
+    bool depends_on_step = false;
+    for (size_t i = 0; i < operands->count; i++) {
+        const Formula *operand = operands->items[i];
+        function.operands[i] = operand;
+        depends_on_step |= operand->has_index || operand->has_carried || operand->has_load
+                           || operand->has_width || operand->kind == FORMULA_UNKNOWN;
+    }
+    // The two functions of a generic loop are compared where they are passed in.
+    if (node_var(callee) && node_is(callee->var->declaration, NODE_PARAMETER))
+        function.name = S("f");
+    return depends_on_step ? formula_new(machine->arena, function) : NULL;
+}
+
+static const Formula *function_call(Machine *machine, const Node *call)
+{
+    Operands operands = {0};
+    if (!gather_operands(&operands, machine, call))
+        return NULL;
+    Str meaning = meaning_of(machine, name_last_part(call_name(call)));
+    if (meaning.len && operands.count)
+        return known_function(machine, call, meaning, &operands);
+    const Node *definition = definition_of(machine, node_child(call, ROLE_CALLEE));
+    const Formula *value = machine_apply(machine, definition, operands.items, operands.count);
+    return value ? value : unknown_function(machine, call, &operands);
+}
+
+static const Formula *vector_load(Machine *machine, const Node *call, Str element)
+{
+    machine->uses_vectors = true;
+    machine->counts_lanes |= node_count(call, ROLE_ARGUMENT) > 1;
+    const Node *address = call_argument(call, 0);
+    const Formula *value = machine_load(machine, machine_pointer_to(machine, address), address);
+    return formula_convert(machine->arena, value, element);
+}
+
+// `v.store(p)`, or `store(p, v)`.
+static const Formula *vector_store(Machine *machine, const Node *call)
+{
+    const Node *receiver = call_receiver(call);
+    machine->uses_vectors = true;
+    machine->counts_lanes |= node_count(call, ROLE_ARGUMENT) > (receiver ? 1 : 2);
+    const Formula *value = machine_evaluate(machine, receiver ? receiver : call_argument(call, 1));
+    machine_store(machine, machine_pointer_to(machine, call_argument(call, 0)), value, call);
+    return value;
+}
+
+// `splat(&s)` and `Vec(s)` put `s` in every lane.
+static const Formula *converted_argument(Machine *machine, const Node *call, Str element)
+{
+    const Node *argument = call_argument(call, 0);
+    if (node_is_named(argument, NODE_UNARY, "&"))
+        argument = node_child(argument, ROLE_VALUE);
+    const Formula *value = machine_evaluate(machine, argument);
+    if (value->is_pointer)
+        value = machine_load(machine, value, argument);
+    return formula_convert(machine->arena, value, element);
+}
+
+static bool names_type(const Machine *machine, const Node *callee, Type type)
+{
+    const Node *declaration = node_var(callee) ? callee->var->declaration : NULL;
+    return node_is(callee, NODE_TYPE) || node_is(declaration, NODE_ALIAS)
+           || (declaration && declaration->role == ROLE_TEMPLATE)
+           || type_is_vector(machine->codebase, type)
+           || (node_is(callee, NODE_NAME)
+               && setting_lists_qualified(machine->settings, "element_types", type.name));
+}
+
+// NULL for a call that is the same in every step and means nothing to the machine.
+const Formula *machine_call(Machine *machine, const Node *call)
+{
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    size_t count = node_count(call, ROLE_ARGUMENT);
+    Type type = node_is(callee, NODE_MEMBER) ? (Type){0} : type_resolve(callee);
+    if (count == 1 && names_type(machine, callee, type)) {
+        machine->uses_vectors |= type_is_vector(machine->codebase, type);
+        return converted_argument(machine, call, machine_element_type(machine, type));
+    }
+    Type owner = node_is(callee, NODE_NAME) ? type_of_qualifier(callee) : (Type){0};
+    Str element =
+        type_is_vector(machine->codebase, owner) ? machine_element_type(machine, owner) : (Str){0};
+    if (count && is_listed(machine, "loads", call) && !call_receiver(call))
+        return vector_load(machine, call, element);
+    if (count && is_listed(machine, "stores", call) && (call_receiver(call) || count > 1))
+        return vector_store(machine, call);
+    if (count && is_listed(machine, "broadcasts", call))
+        return converted_argument(machine, call, element);
+    if (count && is_listed(machine, "widenings", call))
+        return converted_argument(machine, call, S("float"));
+    if (count && is_listed(machine, "conversions", call)) {
+        Type target = type_resolve(node_child(callee, ROLE_TEMPLATE));
+        return converted_argument(machine, call, machine_element_type(machine, target));
+    }
+    return function_call(machine, call);
+}

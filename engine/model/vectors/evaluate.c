@@ -1,0 +1,291 @@
+// The machine's expressions, calls aside.
+#include "engine/model/dtype.h"
+#include "engine/model/flow/definitions.h"
+#include "engine/model/value_type.h"
+#include "engine/model/vectors/machine.h"
+
+enum {
+    MAX_STEPS = 20000,
+    MAX_DEPTH = 300,
+};
+
+Machine machine_new(Arena *arena, Codebase *codebase)
+{
+    return (Machine){arena, codebase, setting(codebase->rules->settings, "vectors")};
+}
+
+bool type_is_vector(const Codebase *codebase, Type type)
+{
+    return setting_lists_qualified(codebase->rules->settings, "vectors.types", type.name);
+}
+
+static bool is_generic(Type type)
+{
+    const Node *declaration = node_var(type.node) ? type.node->var->declaration : NULL;
+    return declaration && declaration->role == ROLE_TEMPLATE;
+}
+
+Str machine_element_type(const Machine *machine, Type type)
+{
+    if (type_is_vector(machine->codebase, type))
+        type = type_argument(type, 0);
+    if (type.name.len == 0 || str_is(type.name, "auto") || str_is(type.name, "void"))
+        return (Str){0};
+    if (machine->generic_type.len && is_generic(type))
+        return machine->generic_type;
+    if (setting_lists_qualified(machine->settings, "accumulation_types", type.name))
+        return S("float");
+    Dtype dtype = dtype_from_spelling(machine->codebase->rules, type.name);
+    if (dtype == DTYPE_FLOAT32 || dtype == DTYPE_FLOAT64)
+        return dtype == DTYPE_FLOAT32 ? S("float") : S("double");
+    if ((DTYPE_BIT(dtype) & DTYPES_EXACT)
+        || setting_lists_qualified(machine->settings, "integer_types", type.name))
+        return S("int");
+    return name_last_part(type.name);
+}
+
+static Formula typed_symbol(Machine *machine, Str name, Type type)
+{
+    return (Formula){
+        FORMULA_SYMBOL,
+        .name = name,
+        .key = name,
+        .type = machine_element_type(machine, type),
+        .is_pointer = type.flags & (FLAG_POINTER | FLAG_ARRAY),
+    };
+}
+
+// Code that is the same for every step, known by its tokens.
+static const Formula *opaque_value(Machine *machine, const Node *node)
+{
+    Str code = node_excerpt(machine->arena, node);
+    Type type = expression_type(machine->codebase, node);
+    FOR_DESCENDANT(part, node) {
+        const Slot wanted = {.var = part->var};
+        const Slot *slot = part->var ? machine_slot(machine, &wanted) : NULL;
+        if (machine_steps(machine, part->var) || (slot && slot->value->has_index))
+            return formula_new(machine->arena, (Formula){FORMULA_UNKNOWN, code, .has_index = true});
+    }
+    if (type_is_vector(machine->codebase, type))
+        return formula_unknown(machine->arena, code);
+    return formula_new(machine->arena, typed_symbol(machine, code, type));
+}
+
+static const Formula *variable_symbol(Machine *machine, const Var *var)
+{
+    Type type = variable_type(machine->codebase, var);
+    Formula symbol = typed_symbol(machine, var->name, type);
+    // A vector that comes from elsewhere may hold the tail's scalar in every lane, or may not.
+    if (type_is_vector(machine->codebase, type) && !symbol.is_pointer)
+        return formula_unknown(machine->arena, var->name);
+    symbol.is_known = true;
+    symbol.has_index = machine_steps(machine, var);
+    symbol.address.is_scratch =
+        node_is(var->declaration, NODE_VARIABLE) && node_child(var->declaration, ROLE_SIZE)
+        && node_function(var->declaration) && !node_has(var->declaration, FLAG_STATIC);
+    return formula_new(machine->arena, symbol);
+}
+
+// Gives a value the type and, if it is opaque, the name of the variable that holds it.
+static const Formula *held_by(Machine *machine, const Var *var, const Formula *value)
+{
+    Type type = var_type(var);
+    Str element = machine_element_type(machine, type);
+    if (value->kind != FORMULA_SYMBOL || value->is_known)
+        return formula_convert(machine->arena, value,
+                               type.flags & FLAG_POINTER ? (Str){0} : element);
+    Formula named = *value;
+    named.name = var->name;
+    named.is_pointer |= (type.flags & FLAG_POINTER) != 0;
+    if (named.type.len == 0 || named.is_pointer)
+        named.type = element.len ? element : named.type;
+    return formula_convert(machine->arena, formula_new(machine->arena, named), element);
+}
+
+const Formula *machine_initial_value(Machine *machine, const Node *variable)
+{
+    const Node *value = node_child(variable, ROLE_VALUE);
+    if (!value && node_count(variable, ROLE_ARGUMENT) == 1)
+        value = node_child(variable, ROLE_ARGUMENT);
+    if (!variable->var)
+        return formula_unknown(machine->arena, variable->name);
+    if (!value || node_child(variable, ROLE_SIZE))
+        return variable_symbol(machine, variable->var);
+    machine->uses_vectors |= type_is_vector(machine->codebase, var_type(variable->var));
+    return held_by(machine, variable->var, machine_evaluate(machine, value));
+}
+
+static bool is_assigned_in(const Machine *machine, const Var *var)
+{
+    DefinitionVec definitions = var_definitions(machine->codebase, var);
+    FOR_EACH(definition, definitions) {
+        if (definition->target != var->declaration
+            && node_contains(machine->loop, definition->target))
+            return true;
+    }
+    return false;
+}
+
+// A variable that is set before the loop, followed to its value if it has just one.
+static const Formula *outer_value(Machine *machine, const Node *name)
+{
+    const Var *var = name->var;
+    DefinitionVec definitions = reaching_definitions(machine->codebase, name);
+    bool is_member = node_enclosing(var->declaration, NODE_CLASS)
+                     && !node_function(var->declaration)
+                     && !node_has(var->declaration, FLAG_CONSTEXPR);
+    if (definitions.count != 1 || is_member)
+        return variable_symbol(machine, var);
+    const Definition *only = &definitions.items[0];
+
+    // What it was set to does not depend on this step.
+    Machine outside = machine_new(machine->arena, machine->codebase);
+    outside.steps = machine->steps;
+    outside.depth = machine->depth;
+    outside.bounds = machine->bounds;
+    const Formula *value = NULL;
+    if (node_is(only->target, NODE_VARIABLE) && !node_is(node_parent(only->target), NODE_FOR_EACH))
+        value = machine_initial_value(&outside, only->target);
+    else if (only->is_exact && only->value)
+        value = held_by(&outside, var, machine_evaluate(&outside, only->value));
+    machine->steps = outside.steps;
+    return value ? value : variable_symbol(machine, var);
+}
+
+static const Formula *stepped_value(Machine *machine, const Var *var)
+{
+    if (!(variable_type(machine->codebase, var).flags & FLAG_POINTER))
+        return formula_new(machine->arena, (Formula){FORMULA_INDEX, var->name, .type = S("int")});
+    bool has_start =
+        node_is(var->declaration, NODE_VARIABLE) && node_child(var->declaration, ROLE_VALUE);
+    const Formula *start = has_start ? machine_initial_value(machine, var->declaration)
+                                     : variable_symbol(machine, var);
+    Formula index = {FORMULA_INDEX, S("i"), .type = S("int")};
+    return formula_binary(machine->arena, S("+"), start, formula_new(machine->arena, index));
+}
+
+static bool names_width(const Machine *machine, const Node *name)
+{
+    Str last = name_last_part(node_name(name));
+    if (!setting_lists(machine->settings, "widths", last))
+        return false;
+    Type owner = node_is(name, NODE_MEMBER)
+                     ? expression_type(machine->codebase, node_child(name, ROLE_OBJECT))
+                     : type_of_qualifier(name);
+    return type_is_vector(machine->codebase, owner);
+}
+
+static const Formula *width(Machine *machine, const Node *node)
+{
+    Str code = node_excerpt(machine->arena, node);
+    return formula_new(machine->arena, (Formula){FORMULA_WIDTH, code, .type = S("int")});
+}
+
+static const Formula *name_value(Machine *machine, const Node *name)
+{
+    const Var *var = name->var;
+    if (names_width(machine, name))
+        return width(machine, name);
+    if (!var)
+        return opaque_value(machine, name);
+    if (machine_steps(machine, var))
+        return stepped_value(machine, var);
+    const Slot *slot = machine_slot(machine, &(Slot){.var = var});
+    if (slot)
+        return slot->value;
+    if (machine->loop && is_assigned_in(machine, var)) {
+        Str type = machine_element_type(machine, variable_type(machine->codebase, var));
+        return formula_new(machine->arena,
+                           (Formula){FORMULA_CARRIED, var->name, var->name, .type = type});
+    }
+    return outer_value(machine, name);
+}
+
+static const Formula *unary_value(Machine *machine, const Node *node)
+{
+    const Node *operand = node_child(node, ROLE_VALUE);
+    if (str_is(node->name, "*"))
+        return machine_load(machine, machine_pointer_to(machine, node), node);
+    if (str_is(node->name, "&"))
+        return machine_pointer_to(machine, operand);
+    if (str_is(node->name, "++") || str_is(node->name, "--"))
+        return machine_assign(machine, node);
+    if (str_is(node->name, "sizeof"))
+        return opaque_value(machine, node);
+    return formula_unary(machine->arena, node->name, machine_evaluate(machine, operand));
+}
+
+static const Formula *cast_value(Machine *machine, const Node *cast)
+{
+    Type type = type_resolve(node_child(cast, ROLE_TYPE));
+    const Formula *value = machine_evaluate(machine, node_child(cast, ROLE_VALUE));
+    if (!(type.flags & FLAG_POINTER))
+        return formula_convert(machine->arena, value, machine_element_type(machine, type));
+    if (value->kind != FORMULA_SYMBOL)
+        return value;
+    Formula pointer = *value;
+    pointer.is_pointer = true;
+    pointer.type = machine_element_type(machine, type);
+    return formula_new(machine->arena, pointer);
+}
+
+static const Formula *call_value(Machine *machine, const Node *call)
+{
+    if (names_width(machine, node_child(call, ROLE_CALLEE)))
+        return width(machine, call);
+    if (setting_lists_qualified(machine->settings, "lane_counts", call_name(call))) {
+        machine->counts_lanes = true;
+        return width(machine, call);
+    }
+    const Formula *value = machine_call(machine, call);
+    return value ? value : opaque_value(machine, call);
+}
+
+static const Formula *evaluate(Machine *machine, const Node *node)
+{
+    Arena *arena = machine->arena;
+    double number = 0;
+    if (node_number(&number, node))
+        return formula_constant(arena, number);
+    switch (node->kind) {
+    case NODE_NAME:
+        return name_value(machine, node);
+    case NODE_INDEX:
+        return machine_load(machine, machine_pointer_to(machine, node), node);
+    case NODE_UNARY:
+        return unary_value(machine, node);
+    case NODE_BINARY: {
+        const Formula *left = machine_evaluate(machine, node_child(node, ROLE_LEFT));
+        return formula_binary(arena, node->name, left,
+                              machine_evaluate(machine, node_child(node, ROLE_RIGHT)));
+    }
+    case NODE_CONDITIONAL: {
+        const Formula *condition = machine_evaluate(machine, node_child(node, ROLE_CONDITION));
+        const Formula *then = machine_evaluate(machine, node_child(node, ROLE_VALUE));
+        return formula_choice(arena, condition, then,
+                              machine_evaluate(machine, node_child(node, ROLE_ELSE)));
+    }
+    case NODE_CAST:
+        return cast_value(machine, node);
+    case NODE_ASSIGN:
+        return machine_assign(machine, node);
+    case NODE_CALL:
+        return call_value(machine, node);
+    case NODE_LIST:
+        if (node_count(node, ROLE_ITEM) == 1)
+            return machine_evaluate(machine, node->first_child);
+        return opaque_value(machine, node);
+    default:
+        return opaque_value(machine, node);
+    }
+}
+
+const Formula *machine_evaluate(Machine *machine, const Node *expression)
+{
+    if (!expression || ++machine->steps > MAX_STEPS || machine->depth > MAX_DEPTH)
+        return formula_unknown(machine->arena, node_excerpt(machine->arena, expression));
+    machine->depth++;
+    const Formula *value = evaluate(machine, expression);
+    machine->depth--;
+    return value;
+}

@@ -1,0 +1,231 @@
+// The machine's statements, and the functions that it runs.
+#include "engine/model/value_type.h"
+#include "engine/model/vectors/machine.h"
+
+enum {
+    MAX_SLOTS = 400,
+    // A call counts as this many levels of expression, which bounds recursion among helpers.
+    CALL_DEPTH = 40,
+    MAX_CALL_DEPTH = 200,
+};
+
+static void give_up(Machine *machine, const Node *statement)
+{
+    if (!machine->obstacle)
+        machine->obstacle = statement;
+}
+
+static bool is_memory(const Node *place)
+{
+    return node_is(place, NODE_INDEX) || node_is_named(place, NODE_UNARY, "*");
+}
+
+static void assign_to(Machine *machine, const Node *target, const Formula *value, const Node *node)
+{
+    const Var *var =
+        node_is(target, NODE_NAME) || node_is(target, NODE_VARIABLE) ? target->var : NULL;
+    if (is_memory(target)) {
+        machine_store(machine, machine_pointer_to(machine, target), value, node);
+    } else if (node_is(target, NODE_CALL) && str_is(call_name(target), "std::tie")) {
+        FOR_ROLE(part, target, ROLE_ARGUMENT)
+            assign_to(machine, part, value, node);
+    } else if (var) {
+        Str type = machine_element_type(machine, variable_type(machine->codebase, var));
+        value = formula_convert(machine->arena, value, type);
+        machine_set(machine, (Slot){.var = var, .place = var->name, .value = value, .node = node});
+    } else {
+        give_up(machine, node);
+    }
+}
+
+// Also `++` and `--`.
+const Formula *machine_assign(Machine *machine, const Node *assignment)
+{
+    bool is_increment = node_is(assignment, NODE_UNARY);
+    const Node *target = node_child(assignment, is_increment ? ROLE_VALUE : ROLE_TARGET);
+    if (machine_steps(machine, node_var(target)))
+        return machine_evaluate(machine, target);
+    const Formula *value = is_increment
+                               ? formula_constant(machine->arena, 1)
+                               : machine_evaluate(machine, node_child(assignment, ROLE_VALUE));
+    if (!str_is(assignment->name, "=")) {
+        Str sign = str_slice(assignment->name, 0, assignment->name.len - 1);
+        value = formula_binary(machine->arena, sign, machine_evaluate(machine, target), value);
+    }
+    assign_to(machine, target, value, assignment);
+    return value;
+}
+
+static void declare(Machine *machine, const Node *variable)
+{
+    if (node_child(variable, ROLE_ITEM)) {
+        const Formula *whole = machine_evaluate(machine, node_child(variable, ROLE_VALUE));
+        FOR_ROLE(part, variable, ROLE_ITEM)
+            assign_to(machine, part, whole, variable);
+    } else if (variable->var) {
+        const Formula *value = machine_initial_value(machine, variable);
+        machine_set(machine, (Slot){variable->var, .place = variable->name, .value = value,
+                                    .node = variable});
+    }
+}
+
+// What a place holds on a path that does not set it.
+static const Formula *unset_value(Machine *machine, const Slot *slot)
+{
+    Formula before = {slot->var ? FORMULA_CARRIED : FORMULA_LOAD, slot->place, slot->place,
+                      .address = slot->address, .type = slot->value->type};
+    return formula_new(machine->arena, before);
+}
+
+static void merge_arms(Machine *machine, const Formula *condition, const Machine *taken)
+{
+    FOR_EACH(slot, machine->slots) {
+        if (!machine_slot(taken, slot))
+            slot->value =
+                formula_choice(machine->arena, condition, unset_value(machine, slot), slot->value);
+    }
+    FOR_EACH(slot, taken->slots) {
+        const Slot *other = machine_slot(machine, slot);
+        Slot merged = *slot;
+        merged.value = formula_choice(machine->arena, condition, slot->value,
+                                      other ? other->value : unset_value(machine, slot));
+        machine_set(machine, merged);
+    }
+}
+
+static void execute_if(Machine *machine, const Node *statement)
+{
+    machine_execute(machine, node_child(statement, ROLE_INITIALIZER));
+    const Formula *condition = machine_evaluate(machine, node_child(statement, ROLE_CONDITION));
+    machine->counts_lanes |= condition->has_width;
+    SlotVec before = {0};
+    FOR_EACH(slot, machine->slots)
+        VEC_PUSH(machine->arena, &before, *slot);
+
+    machine_execute(machine, node_child(statement, ROLE_BODY));
+    Machine taken = *machine;
+    machine->slots = before;
+    machine->returned = NULL;
+    machine_execute(machine, node_child(statement, ROLE_ELSE));
+    // After `if (c) return a;` the rest of the block is the other arm.
+    for (const Node *rest = statement->next; taken.returned && !machine->returned && rest;
+         rest = rest->next)
+        machine_execute(machine, rest);
+
+    if (taken.returned && machine->returned)
+        machine->returned =
+            formula_choice(machine->arena, condition, taken.returned, machine->returned);
+    else if (taken.returned || machine->returned)
+        give_up(machine, statement);
+    merge_arms(machine, condition, &taken);
+}
+
+// A loop over the lanes is the step itself. Any other is run once, alike in body and tail.
+static void execute_inner_loop(Machine *machine, const Node *loop)
+{
+    const Node *range =
+        node_child(loop, node_is(loop, NODE_FOR_EACH) ? ROLE_VALUE : ROLE_CONDITION);
+    StepperVec steppers = loop_steppers(machine->arena, loop);
+    Formula position = {FORMULA_SYMBOL, S("k"), S("inner position"), .type = S("int"),
+                        .is_known = true};
+    if (machine_evaluate(machine, range)->has_width)
+        position = (Formula){FORMULA_WIDTH, S("k"), .type = S("int")};
+    if (steppers.count == 0 || machine->loop == NULL)
+        give_up(machine, loop);
+    FOR_EACH(stepper, steppers) {
+        if (!node_contains(loop, stepper->var->declaration))
+            give_up(machine, loop);
+        machine_set(machine, (Slot){stepper->var, .value = formula_new(machine->arena, position)});
+    }
+    machine_execute(machine, node_child(loop, ROLE_BODY));
+}
+
+static void execute_expression(Machine *machine, const Node *expression)
+{
+    const Formula *value = machine_evaluate(machine, expression);
+    if (!node_is(expression, NODE_CALL))
+        return;
+    Str name = call_name(expression);
+    bool is_followed = setting_lists_qualified(machine->settings, "stores", name)
+                       || setting_lists_qualified(machine->settings, "without_effect", name)
+                       || value->kind == FORMULA_CONSTANT;
+    if (!is_followed)
+        give_up(machine, expression);
+}
+
+void machine_execute(Machine *machine, const Node *statement)
+{
+    if (!statement || machine->returned)
+        return;
+    if (machine->slots.count > MAX_SLOTS) {
+        give_up(machine, statement);
+    } else if (statement->kind == NODE_BLOCK || statement->kind == NODE_DECLARATION) {
+        FOR_CHILD(child, statement)
+            machine_execute(machine, child);
+    } else if (statement->kind == NODE_VARIABLE) {
+        declare(machine, statement);
+    } else if (statement->kind == NODE_EXPRESSION) {
+        execute_expression(machine, node_child(statement, ROLE_VALUE));
+    } else if (statement->kind == NODE_IF) {
+        execute_if(machine, statement);
+    } else if (node_is_loop(statement)) {
+        execute_inner_loop(machine, statement);
+    } else if (statement->kind == NODE_RETURN && node_child(statement, ROLE_VALUE)) {
+        machine->returned = machine_evaluate(machine, node_child(statement, ROLE_VALUE));
+    } else if (statement->kind != NODE_EMPTY && statement->kind != NODE_ALIAS) {
+        give_up(machine, statement);
+    }
+}
+
+const Formula *machine_apply(Machine *machine, const Node *function, const Formula *const *operands,
+                             size_t count)
+{
+    if (!node_child(function, ROLE_BODY) || machine->depth > MAX_CALL_DEPTH)
+        return NULL;
+    Machine callee = *machine;
+    callee.depth += CALL_DEPTH;
+    callee.returned = NULL;
+    callee.obstacle = NULL;
+    if (node_child(function, ROLE_TEMPLATE) && count)
+        callee.generic_type = operands[0]->type;
+    size_t position = 0;
+    FOR_ROLE(parameter, function, ROLE_PARAMETER) {
+        if (position < count && parameter->var) {
+            Str type = machine_element_type(&callee, var_type(parameter->var));
+            const Formula *value = formula_convert(machine->arena, operands[position], type);
+            machine_set(&callee, (Slot){parameter->var, .value = value, .node = parameter});
+        }
+        position++;
+    }
+    machine_execute(&callee, node_child(function, ROLE_BODY));
+    machine->slots = callee.slots;
+    machine->accesses = callee.accesses;
+    machine->steps = callee.steps;
+    machine->uses_vectors = callee.uses_vectors;
+    machine->counts_lanes = callee.counts_lanes;
+    if (callee.obstacle)
+        return NULL;
+    if (!callee.returned)
+        return formula_constant(machine->arena, 0);
+    Str type = machine_element_type(&callee, type_resolve(node_child(function, ROLE_TYPE)));
+    return formula_convert(machine->arena, callee.returned, type);
+}
+
+const Formula *machine_apply_to_inputs(Machine *machine, const Node *function)
+{
+    const Formula *inputs[MAX_OPERANDS];
+    size_t count = 0;
+    FOR_ROLE(parameter, function, ROLE_PARAMETER) {
+        if (count == MAX_OPERANDS)
+            return NULL;
+        Formula input = {
+            FORMULA_INPUT,
+            str_format(machine->arena, "arg%zu", count + 1),
+            .value = (double)count,
+            .type = machine_element_type(machine, type_resolve(node_child(parameter, ROLE_TYPE))),
+            .has_index = true,
+        };
+        inputs[count++] = formula_new(machine->arena, input);
+    }
+    return machine_apply(machine, function, inputs, count);
+}

@@ -1,0 +1,235 @@
+// Builds formulas, and works out their types.
+#include "engine/model/vectors/formula.h"
+
+#include <math.h>
+
+enum {
+    MAX_DEPTH = 200,
+};
+
+// A template's element type may be as narrow as half, so it ranks with the half types.
+typedef enum {
+    RANK_UNKNOWN,
+    RANK_INTEGER,
+    RANK_NARROW,
+    RANK_FLOAT,
+    RANK_DOUBLE,
+} Rank;
+
+static Rank rank_of(Str type)
+{
+    if (type.len == 0)
+        return RANK_UNKNOWN;
+    if (str_is(type, "int"))
+        return RANK_INTEGER;
+    if (str_is(type, "float"))
+        return RANK_FLOAT;
+    return str_is(type, "double") ? RANK_DOUBLE : RANK_NARROW;
+}
+
+// A literal takes the type of what it meets: nobody means `x * 0.5f` as a change of precision.
+static Str common_type(const Formula *const *operands, size_t count)
+{
+    Str common = {0};
+    for (size_t i = 0; i < count; i++) {
+        Str type = operands[i]->type;
+        if (operands[i]->kind == FORMULA_CONSTANT && rank_of(type) == RANK_UNKNOWN)
+            continue;
+        if (type.len == 0 || (rank_of(type) == rank_of(common) && !str_eq(type, common)))
+            return (Str){0};
+        if (rank_of(type) > rank_of(common))
+            common = type;
+    }
+    return common;
+}
+
+const Formula *formula_new(Arena *arena, Formula formula)
+{
+    formula.has_index |= formula.kind == FORMULA_INDEX;
+    formula.has_width |= formula.kind == FORMULA_WIDTH;
+    formula.has_carried |= formula.kind == FORMULA_CARRIED;
+    formula.has_load |= formula.kind == FORMULA_LOAD;
+    formula.is_compound |= formula.kind == FORMULA_UNKNOWN || formula.is_function;
+    for (size_t i = 0; i < formula.operand_count; i++) {
+        const Formula *operand = formula.operands[i];
+        formula.has_index |= operand->has_index;
+        formula.has_width |= operand->has_width;
+        formula.has_carried |= operand->has_carried;
+        formula.has_load |= operand->has_load;
+        formula.is_compound |= operand->is_compound;
+        if (operand->depth >= formula.depth)
+            formula.depth = operand->depth + 1;
+    }
+    if (formula.depth > MAX_DEPTH)
+        return formula_unknown(arena, S("..."));
+    if (formula.kind == FORMULA_OPERATION && formula.type.len == 0 && formula.precision.len == 0) {
+        size_t first = formula_is(&formula, "?:") ? 1 : 0;
+        if (formula.is_known || !formula.is_function)
+            formula.precision =
+                common_type(formula.operands + first, formula.operand_count - first);
+        formula.type = formula.precision;
+    }
+    Formula *made = NEW(arena, Formula);
+    *made = formula;
+    return made;
+}
+
+const Formula *formula_constant(Arena *arena, double value)
+{
+    return formula_new(arena, (Formula){FORMULA_CONSTANT, .value = value});
+}
+
+const Formula *formula_unknown(Arena *arena, Str code)
+{
+    return formula_new(arena, (Formula){FORMULA_UNKNOWN, .name = code});
+}
+
+bool formula_is(const Formula *formula, const char *operation)
+{
+    return formula->kind == FORMULA_OPERATION && str_is(formula->name, operation);
+}
+
+static bool is_constant(const Formula *formula, double value)
+{
+    return formula->kind == FORMULA_CONSTANT && formula->value == value;
+}
+
+static const Formula *negated_operand(const Formula *formula)
+{
+    bool is_negation = formula_is(formula, "-") && formula->operand_count == 1;
+    return is_negation ? formula->operands[0] : NULL;
+}
+
+const Formula *formula_unary(Arena *arena, Str sign, const Formula *operand)
+{
+    if (str_is(sign, "+"))
+        return operand;
+    if (str_is(sign, "-") && operand->kind == FORMULA_CONSTANT)
+        return formula_convert(arena, formula_constant(arena, -operand->value), operand->type);
+    if (str_is(sign, "-") && negated_operand(operand))
+        return negated_operand(operand);
+    return formula_new(
+        arena, (Formula){FORMULA_OPERATION, sign, .operands = {operand}, .operand_count = 1});
+}
+
+static bool fold(double *result, Str sign, double left, double right)
+{
+    switch (sign.len == 1 ? sign.ptr[0] : 0) {
+    case '+':
+        *result = left + right;
+        return true;
+    case '-':
+        *result = left - right;
+        return true;
+    case '*':
+        *result = left * right;
+        return true;
+    case '/':
+        *result = right == 0 ? 0 : left / right;
+        return right != 0;
+    default:
+        return false;
+    }
+}
+
+static const Formula *negate(Arena *arena, const Formula *formula)
+{
+    return formula_unary(arena, S("-"), formula);
+}
+
+// What `formula` is the negation of, or NULL.
+static const Formula *opposite(Arena *arena, const Formula *formula)
+{
+    if (formula->kind == FORMULA_CONSTANT && formula->value < 0)
+        return negate(arena, formula);
+    return negated_operand(formula);
+}
+
+// Moving a sign changes no result, so signs are moved outward. NULL if there is none to move.
+static const Formula *with_sign_outside(Arena *arena, Str sign, const Formula *left,
+                                        const Formula *right)
+{
+    const Formula *plain_left = opposite(arena, left);
+    const Formula *plain_right = opposite(arena, right);
+    if (str_is(sign, "*") || str_is(sign, "/")) {
+        if (plain_left)
+            return negate(arena, formula_binary(arena, sign, plain_left, right));
+        if (plain_right)
+            return negate(arena, formula_binary(arena, sign, left, plain_right));
+    } else if (str_is(sign, "+") || str_is(sign, "-")) {
+        if (plain_right)
+            return formula_binary(arena, str_is(sign, "+") ? S("-") : S("+"), left, plain_right);
+        if (plain_left && str_is(sign, "+"))
+            return formula_binary(arena, S("-"), right, plain_left);
+    }
+    return NULL;
+}
+
+const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const Formula *right)
+{
+    double folded = 0;
+    if (left->kind == FORMULA_CONSTANT && right->kind == FORMULA_CONSTANT
+        && fold(&folded, sign, left->value, right->value))
+        return formula_constant(arena, folded);
+    if (str_is(sign, "<") || str_is(sign, "<="))
+        return formula_binary(arena, str_is(sign, "<") ? S(">") : S(">="), right, left);
+    if (str_is(sign, "-") && is_constant(left, 0))
+        return negate(arena, right);
+    if (str_is(sign, "*") && (is_constant(left, 1) || is_constant(right, 1)))
+        return is_constant(left, 1) ? right : left;
+    const Formula *signed_form = with_sign_outside(arena, sign, left, right);
+    if (signed_form)
+        return signed_form;
+    return formula_new(arena, (Formula){FORMULA_OPERATION, sign, .operands = {left, right},
+                                        .operand_count = 2,
+                                        .is_pointer = left->is_pointer != right->is_pointer});
+}
+
+static bool are_same(const Formula *a, const Formula *b)
+{
+    return formulas_compare(a, b) == FORMULAS_SAME;
+}
+
+const Formula *formula_choice(Arena *arena, const Formula *condition, const Formula *then,
+                              const Formula *otherwise)
+{
+    if (then == otherwise)
+        return then;
+    if (formula_is(condition, "!"))
+        return formula_choice(arena, condition->operands[0], otherwise, then);
+    Formula choice = {FORMULA_OPERATION, S("?:"), .operands = {condition, then, otherwise},
+                      .operand_count = 3, .is_compound = true};
+    if (formula_is(condition, ">") || formula_is(condition, ">=")) {
+        const Formula *larger = condition->operands[0];
+        const Formula *smaller = condition->operands[1];
+        bool is_max = are_same(larger, then) && are_same(smaller, otherwise);
+        if (is_max || (are_same(smaller, then) && are_same(larger, otherwise)))
+            choice = (Formula){
+                FORMULA_OPERATION,  is_max ? S("max") : S("min"), .operands = {then, otherwise},
+                .operand_count = 2, .is_function = true,          .is_known = true};
+    }
+    return formula_new(arena, choice);
+}
+
+const Formula *formula_convert(Arena *arena, const Formula *formula, Str type)
+{
+    if (type.len == 0 || str_eq(type, formula->type) || formula->is_pointer)
+        return formula;
+    Formula *converted = NEW(arena, Formula);
+    *converted = *formula;
+    converted->type = type;
+    if (formula->kind == FORMULA_CONSTANT) {
+        if (rank_of(type) == RANK_INTEGER)
+            converted->value = trunc(formula->value);
+        converted->type = (Str){0};
+        return converted;
+    }
+    Str held = formula->rounded_to.len ? formula->rounded_to : formula->precision;
+    if (held.len == 0)
+        held = formula->type;
+    if (formula->kind != FORMULA_OPERATION && formula->precision.len == 0)
+        converted->precision = formula->type;
+    if (rank_of(type) < rank_of(held))
+        converted->rounded_to = type;
+    return converted;
+}

@@ -1,0 +1,91 @@
+// What a piece of code computes for one element, whether it does so on vectors or on scalars.
+#pragma once
+
+#include "engine/syntax/tree.h"
+
+typedef enum {
+    FORMULA_UNKNOWN,   // name is the code that could not be followed
+    FORMULA_CONSTANT,  // value
+    FORMULA_SYMBOL,    // a value that does not change in the loop; `key` identifies it
+    FORMULA_INPUT,     // a lambda's parameter; `value` is its position
+    FORMULA_INDEX,     // the loop's position
+    FORMULA_WIDTH,     // the number of lanes in a vector
+    FORMULA_CARRIED,   // a variable's value from the step before; `key` is its name
+    FORMULA_LOAD,      // the element at `address`
+    FORMULA_OPERATION, // name is an operator, `?:`, or the meaning of a function
+} FormulaKind;
+
+typedef struct Formula Formula;
+
+enum {
+    MAX_OPERANDS = 4,
+};
+
+// A pointer, less what only moves it along with the loop.
+typedef struct {
+    Str base;        // the key of the pointer that it starts from; empty if that is unknown
+    Str name;        // of that pointer
+    uint64_t offset; // a hash of the terms that stay fixed
+    bool varies;     // with the loop
+    bool is_strided; // it does not advance one element a step
+    bool is_scratch; // a local array
+} Address;
+
+struct Formula {
+    FormulaKind kind;
+    Str name;
+    Str key;
+    double value;
+    Address address;
+    const Formula *operands[MAX_OPERANDS];
+    size_t operand_count;
+    VEC(const Formula *) expansions; // other ways to write it: 1 / x for a reciprocal
+
+    // Element types, as `float`, `double`, `int`, or a name such as `scalar_t`; empty if unknown.
+    Str type;       // of the value as it is now held
+    Str precision;  // in which an operation is computed
+    Str rounded_to; // if the value passed through a narrower type
+
+    Str scalar_function; // as spelt, if a scalar function computes it
+    bool is_function;
+    bool is_known; // the rules give the function's meaning
+    bool is_pointer;
+
+    // What it holds at any depth.
+    bool has_index;
+    bool has_width;
+    bool has_carried;
+    bool has_load;
+    bool is_compound; // beyond plain arithmetic: a function, a choice or an unknown
+    unsigned depth;
+};
+
+const Formula *formula_new(Arena *arena, Formula formula);
+const Formula *formula_constant(Arena *arena, double value);
+const Formula *formula_unknown(Arena *arena, Str code);
+
+// Folds constants, and writes forms that give equal results in one way: a + -b as a - b.
+const Formula *formula_unary(Arena *arena, Str sign, const Formula *operand);
+const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const Formula *right);
+const Formula *formula_choice(Arena *arena, const Formula *condition, const Formula *then,
+                              const Formula *otherwise);
+const Formula *formula_convert(Arena *arena, const Formula *formula, Str type);
+
+bool formula_is(const Formula *formula, const char *operation);
+
+// Shortened if long. With `shows_types`, widening and rounding appear as casts.
+Str formula_text(Arena *arena, const Formula *formula, bool shows_types);
+
+// From best to worst.
+typedef enum {
+    FORMULAS_SAME,
+    FORMULAS_UNSURE,
+    FORMULAS_DIFFER_IN_PRECISION,
+    FORMULAS_DIFFER_IN_CONSTANT,
+    FORMULAS_DIFFER_IN_FUNCTION,
+    FORMULAS_DIFFER_IN_OPERAND,
+    FORMULAS_DIFFER,
+} Likeness;
+
+// The last rounding of each, into the place where it is stored, does not count.
+Likeness formulas_compare(const Formula *a, const Formula *b);

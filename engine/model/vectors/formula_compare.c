@@ -1,0 +1,161 @@
+// Whether two formulas give the same result, and if not, in what they differ.
+#include <math.h>
+
+#include "engine/model/vectors/formula.h"
+
+enum {
+    // Temporaries make formulas share parts, and commuted operands double the work at each level.
+    COMPARISON_BUDGET = 20000,
+};
+
+// Two spellings of one float constant agree to this many digits.
+static const double constant_tolerance = 2e-7;
+
+static Likeness compare(size_t *budget, const Formula *a, const Formula *b);
+
+static Likeness worse(Likeness a, Likeness b)
+{
+    return a > b ? a : b;
+}
+
+static Likeness better(Likeness a, Likeness b)
+{
+    return a < b ? a : b;
+}
+
+static bool commutes(const Formula *formula)
+{
+    static const char *const operations[] = {
+        "+", "*", "&", "|", "^", "==", "!=", "&&", "||", "max", "min"};
+    for (size_t i = 0; formula->operand_count == 2 && i < COUNT_OF(operations); i++) {
+        if (formula_is(formula, operations[i]))
+            return true;
+    }
+    return false;
+}
+
+// These only pick or negate a value, so they give the same at any precision.
+static bool is_exact(const Formula *formula)
+{
+    return formula_is(formula, "max") || formula_is(formula, "min") || formula_is(formula, "abs")
+           || formula_is(formula, "?:") || formula_is(formula, ">") || formula_is(formula, ">=")
+           || (formula_is(formula, "-") && formula->operand_count == 1);
+}
+
+// A value whose own type is unknown may or may not have been rounded.
+static bool is_rounded_differently(const Formula *a, const Formula *b)
+{
+    bool are_known = (a->precision.len || a->type.len) && (b->precision.len || b->type.len);
+    return are_known && !str_eq(a->rounded_to, b->rounded_to)
+           && !str_eq(a->rounded_to.len ? a->rounded_to : a->precision,
+                      b->rounded_to.len ? b->rounded_to : b->precision);
+}
+
+static Likeness compare_operand(size_t *budget, const Formula *parent, const Formula *a,
+                                const Formula *b)
+{
+    Likeness likeness = compare(budget, a, b);
+    if (likeness == FORMULAS_SAME && !is_exact(parent) && is_rounded_differently(a, b))
+        return FORMULAS_DIFFER_IN_PRECISION;
+    return likeness;
+}
+
+static Likeness compare_operands(size_t *budget, const Formula *a, const Formula *b)
+{
+    Likeness in_order = FORMULAS_SAME;
+    for (size_t i = 0; i < a->operand_count; i++)
+        in_order = worse(in_order, compare_operand(budget, a, a->operands[i], b->operands[i]));
+    if (in_order == FORMULAS_SAME || !commutes(a))
+        return in_order;
+    return better(in_order, worse(compare_operand(budget, a, a->operands[0], b->operands[1]),
+                                  compare_operand(budget, a, a->operands[1], b->operands[0])));
+}
+
+static Likeness compare_operations(size_t *budget, const Formula *a, const Formula *b)
+{
+    if (a->operand_count != b->operand_count)
+        return FORMULAS_DIFFER;
+    // Two ways to put one choice are too many to tell apart.
+    if (formula_is(a, "?:") && formula_is(b, "?:")
+        && compare(budget, a->operands[0], b->operands[0]) != FORMULAS_SAME)
+        return FORMULAS_UNSURE;
+    Likeness likeness = compare_operands(budget, a, b);
+    if (!str_eq(a->name, b->name)) {
+        bool only_function_differs = a->is_function && b->is_function && likeness < FORMULAS_DIFFER;
+        return only_function_differs ? FORMULAS_DIFFER_IN_FUNCTION : FORMULAS_DIFFER;
+    }
+    if (a->scalar_function.len && b->scalar_function.len && !is_exact(a)
+        && !str_eq(a->scalar_function, b->scalar_function))
+        return worse(likeness, FORMULAS_DIFFER_IN_FUNCTION);
+    if (!is_exact(a) && a->precision.len && b->precision.len && !str_eq(a->precision, b->precision))
+        return worse(likeness, FORMULAS_DIFFER_IN_PRECISION);
+    return likeness;
+}
+
+static Likeness compare_loads(const Address *a, const Address *b)
+{
+    if (a->base.len == 0 || b->base.len == 0 || a->is_scratch || b->is_scratch)
+        return FORMULAS_UNSURE;
+    if (!str_eq(a->base, b->base) || a->varies != b->varies)
+        return FORMULAS_DIFFER_IN_OPERAND;
+    return a->offset == b->offset ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
+}
+
+static Likeness compare_directly(size_t *budget, const Formula *a, const Formula *b)
+{
+    if (a->kind != b->kind) {
+        bool has_operation = a->kind == FORMULA_OPERATION || b->kind == FORMULA_OPERATION;
+        return has_operation ? FORMULAS_DIFFER : FORMULAS_DIFFER_IN_OPERAND;
+    }
+    switch (a->kind) {
+    case FORMULA_CONSTANT:
+        return fabs(a->value - b->value) <= constant_tolerance * fabs(a->value)
+                   ? FORMULAS_SAME
+                   : FORMULAS_DIFFER_IN_CONSTANT;
+    case FORMULA_SYMBOL:
+        return str_eq(a->key, b->key) ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
+    case FORMULA_INPUT:
+        return a->value == b->value ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
+    case FORMULA_LOAD:
+        return compare_loads(&a->address, &b->address);
+    case FORMULA_OPERATION:
+        return compare_operations(budget, a, b);
+    default:
+        return FORMULAS_SAME;
+    }
+}
+
+// Whether it could stand for a formula of another form.
+static bool is_opaque(const Formula *formula)
+{
+    return (formula->is_function && !formula->is_known) || formula_is(formula, "?:");
+}
+
+// A named constant from a header may have any value.
+static bool may_be_equal_constants(const Formula *a, const Formula *b)
+{
+    return a->kind == FORMULA_CONSTANT && b->kind == FORMULA_SYMBOL && !b->is_known;
+}
+
+static Likeness compare(size_t *budget, const Formula *a, const Formula *b)
+{
+    if (*budget == 0 || a->kind == FORMULA_UNKNOWN || b->kind == FORMULA_UNKNOWN
+        || may_be_equal_constants(a, b) || may_be_equal_constants(b, a))
+        return FORMULAS_UNSURE;
+    --*budget;
+    Likeness likeness = compare_directly(budget, a, b);
+    if (likeness == FORMULAS_SAME || (a->kind == b->kind && str_eq(a->name, b->name)))
+        return likeness;
+    FOR_EACH(expansion, a->expansions)
+        likeness = better(likeness, compare(budget, *expansion, b));
+    FOR_EACH(expansion, b->expansions)
+        likeness = better(likeness, compare(budget, a, *expansion));
+    return is_opaque(a) || is_opaque(b) ? better(likeness, FORMULAS_UNSURE) : likeness;
+}
+
+Likeness formulas_compare(const Formula *a, const Formula *b)
+{
+    size_t budget = COMPARISON_BUDGET;
+    Likeness likeness = compare(&budget, a, b);
+    return budget == 0 ? FORMULAS_UNSURE : likeness;
+}

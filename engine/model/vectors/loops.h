@@ -1,0 +1,33 @@
+// Vector loops, and what becomes of the elements that do not fill a vector.
+#pragma once
+
+#include "engine/model/vectors/machine.h"
+
+typedef enum {
+    REMAINDER_IN_TAIL, // a scalar loop takes it
+    REMAINDER_HANDLED, // a counted or masked step, a check of the length, or other code
+    REMAINDER_DROPPED, // the loop stops at the last whole vector
+    REMAINDER_OVERRUN, // its last step reaches past the end
+} Remainder;
+
+typedef struct {
+    const Node *loop;
+    const Node *tail; // the scalar loop, or a counted last step; NULL if there is neither
+    Remainder remainder;
+} VectorLoop;
+
+// False if the loop does not step through memory a vector at a time.
+bool vector_loop_find(VectorLoop *found, Arena *arena, Codebase *codebase, const Node *loop);
+
+// What one step stores or accumulates.
+typedef struct {
+    SlotVec results;
+    const Node *obstacle; // code whose effect is unknown, or NULL
+} StepResults;
+
+// `step` is the vector loop itself or its tail.
+StepResults step_results(Arena *arena, Codebase *codebase, const VectorLoop *vector_loop,
+                         const Node *step);
+
+// Those of a machine that has run a step.
+StepResults machine_results(const Machine *machine);

@@ -1,0 +1,82 @@
+// Runs one step of a loop, or one call of a lambda, on formulas instead of numbers.
+#pragma once
+
+#include "engine/base/map.h"
+#include "engine/model/codebase.h"
+#include "engine/model/vectors/formula.h"
+#include "engine/syntax/type.h"
+
+// A variable's value, or the content of an address.
+typedef struct {
+    const Var *var;
+    Address address;
+    Str place; // as written
+    const Formula *value;
+    const Node *node; // the assignment or store
+} Slot;
+
+typedef VEC(Slot) SlotVec;
+
+// A variable that each step moves along.
+typedef struct {
+    const Var *var;
+    const Node *amount; // NULL for one
+} Stepper;
+
+typedef VEC(Stepper) StepperVec;
+
+typedef struct {
+    Arena *arena;
+    Codebase *codebase;
+    const Yaml *settings; // `vectors`
+    const Node *loop;     // NULL outside one
+    StepperVec steppers;
+    StrVec bounds; // the keys of the symbols that tell where the loop starts and ends
+
+    SlotVec slots;
+    VEC(Address) accesses;   // every load and store, scratch aside
+    const Formula *returned; // by the function being run
+    Str generic_type;        // what that function's template parameters stand for
+    const Node *obstacle;    // the first statement that could not be followed
+    bool uses_vectors;
+    bool counts_lanes; // a load or store is given a count or a mask
+    size_t steps;
+    unsigned depth;
+} Machine;
+
+Machine machine_new(Arena *arena, Codebase *codebase);
+
+// Makes the machine stand inside a loop. Entering a second keeps what is known of the first.
+void machine_enter_loop(Machine *machine, const Node *loop);
+StepperVec loop_steppers(Arena *arena, const Node *loop);
+bool machine_steps(const Machine *machine, const Var *var);
+
+const Formula *machine_evaluate(Machine *machine, const Node *expression);
+const Formula *machine_call(Machine *machine, const Node *call);
+const Formula *machine_initial_value(Machine *machine, const Node *variable);
+void machine_execute(Machine *machine, const Node *statement);
+const Formula *machine_assign(Machine *machine, const Node *assignment);
+
+// Runs a function or lambda on operands; NULL if its body cannot be followed.
+const Formula *machine_apply(Machine *machine, const Node *function, const Formula *const *operands,
+                             size_t count);
+
+// The same, on its own parameters.
+const Formula *machine_apply_to_inputs(Machine *machine, const Node *function);
+
+// A function by the name that the rules give its meaning.
+const Formula *machine_function(Machine *machine, Str meaning, const Formula *const *operands,
+                                size_t count);
+
+const Formula *machine_load(Machine *machine, const Formula *pointer, const Node *place);
+void machine_store(Machine *machine, const Formula *pointer, const Formula *value,
+                   const Node *node);
+const Formula *machine_pointer_to(Machine *machine, const Node *place);
+Slot *machine_slot(const Machine *machine, const Slot *wanted);
+void machine_set(Machine *machine, Slot slot);
+Address machine_address(const Machine *machine, const Formula *pointer);
+
+bool type_is_vector(const Codebase *codebase, Type type);
+
+// The type in which a scalar, vector or pointer type holds each element, as formulas name it.
+Str machine_element_type(const Machine *machine, Type type);

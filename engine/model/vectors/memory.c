@@ -1,0 +1,162 @@
+// The machine's variables and addresses.
+#include "engine/model/vectors/machine.h"
+
+enum {
+    MAX_TERMS = 64,
+};
+
+static bool same_address(const Address *a, const Address *b)
+{
+    return str_eq(a->base, b->base) && a->offset == b->offset && a->varies == b->varies;
+}
+
+Slot *machine_slot(const Machine *machine, const Slot *wanted)
+{
+    FOR_EACH(slot, machine->slots) {
+        if (slot->var == wanted->var
+            && (slot->var || same_address(&slot->address, &wanted->address)))
+            return slot;
+    }
+    return NULL;
+}
+
+void machine_set(Machine *machine, Slot slot)
+{
+    Slot *old = machine_slot(machine, &slot);
+    if (old)
+        *old = slot;
+    else
+        VEC_PUSH(machine->arena, &machine->slots, slot);
+}
+
+static bool mentions_bound(const Machine *machine, const Formula *term, size_t *budget)
+{
+    if (*budget == 0)
+        return true;
+    --*budget;
+    for (size_t i = 0; i < term->operand_count; i++) {
+        if (mentions_bound(machine, term->operands[i], budget))
+            return true;
+    }
+    return term->kind == FORMULA_SYMBOL && strvec_has(machine->bounds, term->key);
+}
+
+static bool advances_by_elements(const Formula *term)
+{
+    if (term->kind == FORMULA_INDEX)
+        return true;
+    // The index counts whole vectors.
+    return formula_is(term, "*") && term->has_width && term->depth == 1;
+}
+
+// A tail may start from a moved pointer where the body adds an index, so terms that have to do with
+// the loop's bounds cannot tell two addresses apart.
+static void add_term(const Machine *machine, Address *address, const Formula *term,
+                     bool is_negative, size_t *budget)
+{
+    bool is_sum = (formula_is(term, "+") || formula_is(term, "-")) && term->operand_count == 2;
+    if (is_sum && *budget > 0) {
+        --*budget;
+        add_term(machine, address, term->operands[0], is_negative, budget);
+        add_term(machine, address, term->operands[1], is_negative != formula_is(term, "-"), budget);
+    } else if (term->is_pointer && term->kind != FORMULA_OPERATION) {
+        address->base = term->kind == FORMULA_SYMBOL ? term->key : (Str){0};
+        address->name = term->name;
+        address->is_scratch = term->address.is_scratch;
+        address->varies |= term->has_index;
+    } else if (term->has_index || term->has_carried) {
+        address->varies = true;
+        address->is_strided |= is_negative || !advances_by_elements(term);
+    } else if (term->kind == FORMULA_CONSTANT) {
+        int64_t amount =
+            term->value > -INT32_MAX && term->value < INT32_MAX ? (int64_t)term->value : 0;
+        address->offset += (uint64_t)(is_negative ? -amount : amount);
+    } else if (!term->has_width && !mentions_bound(machine, term, budget)) {
+        // Summed over the factors, so that their order does not matter.
+        size_t factors = formula_is(term, "*") ? 2 : 0;
+        for (size_t i = 0; i < factors; i++)
+            add_term(machine, address, term->operands[i], is_negative, budget);
+        if (factors == 0)
+            address->offset += str_hash(HASH_START, term->key.len ? term->key : term->name);
+    }
+}
+
+Address machine_address(const Machine *machine, const Formula *pointer)
+{
+    Address address = {0};
+    size_t budget = MAX_TERMS;
+    add_term(machine, &address, pointer, false, &budget);
+    if (address.is_scratch)
+        address = (Address){address.base, address.name, .is_scratch = true};
+    return address;
+}
+
+static Str pointee_type(const Formula *pointer)
+{
+    while (pointer->kind == FORMULA_OPERATION && pointer->is_pointer)
+        pointer = pointer->operands[pointer->operands[0]->is_pointer ? 0 : 1];
+    return pointer->is_pointer ? pointer->type : (Str){0};
+}
+
+static Str describe(const Machine *machine, const Address *address, const Node *place)
+{
+    if (node_is(place, NODE_INDEX) || address->name.len == 0)
+        return node_excerpt(machine->arena, place);
+    return str_format(machine->arena, "%.*s[%s]", STR_ARG(address->name),
+                      address->varies ? "i" : "0");
+}
+
+static Address access(Machine *machine, const Formula *pointer)
+{
+    Address address = machine_address(machine, pointer);
+    if (!address.is_scratch)
+        VEC_PUSH(machine->arena, &machine->accesses, address);
+    return address;
+}
+
+const Formula *machine_load(Machine *machine, const Formula *pointer, const Node *place)
+{
+    Slot wanted = {.address = access(machine, pointer)};
+    const Slot *stored = wanted.address.base.len ? machine_slot(machine, &wanted) : NULL;
+    if (stored)
+        return stored->value;
+    return formula_new(machine->arena,
+                       (Formula){FORMULA_LOAD, describe(machine, &wanted.address, place),
+                                 .address = wanted.address, .type = pointee_type(pointer),
+                                 .has_index = wanted.address.varies});
+}
+
+void machine_store(Machine *machine, const Formula *pointer, const Formula *value, const Node *node)
+{
+    Address address = access(machine, pointer);
+    machine_set(machine,
+                (Slot){.address = address,
+                       .place = describe(machine, &address, NULL),
+                       .value = formula_convert(machine->arena, value, pointee_type(pointer)),
+                       .node = node});
+}
+
+// What is indexed is a pointer, whatever its declaration says.
+static const Formula *as_pointer(Machine *machine, const Formula *formula)
+{
+    if (formula->is_pointer || formula->kind != FORMULA_SYMBOL)
+        return formula;
+    Formula pointer = *formula;
+    pointer.is_pointer = true;
+    pointer.type = (Str){0};
+    return formula_new(machine->arena, pointer);
+}
+
+const Formula *machine_pointer_to(Machine *machine, const Node *place)
+{
+    if (node_is_named(place, NODE_UNARY, "*"))
+        return as_pointer(machine, machine_evaluate(machine, node_child(place, ROLE_VALUE)));
+    if (!node_is(place, NODE_INDEX))
+        return as_pointer(machine, machine_evaluate(machine, place));
+    const Node *object = node_child(place, ROLE_OBJECT);
+    const Formula *start = node_is(object, NODE_INDEX)
+                               ? machine_pointer_to(machine, object)
+                               : as_pointer(machine, machine_evaluate(machine, object));
+    return formula_binary(machine->arena, S("+"), start,
+                          machine_evaluate(machine, node_child(place, ROLE_VALUE)));
+}

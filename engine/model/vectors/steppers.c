@@ -1,0 +1,113 @@
+// The variables that a loop moves along, and the values that bound it.
+#include "engine/model/vectors/machine.h"
+
+enum {
+    MAX_BOUND_DEPTH = 8,
+};
+
+static bool is_increment(const Node *node)
+{
+    return node_is_named(node, NODE_UNARY, "++") || node_is_named(node, NODE_UNARY, "--");
+}
+
+static Stepper stepper_in(const Node *node)
+{
+    if (is_increment(node))
+        return (Stepper){node_var(node_child(node, ROLE_VALUE))};
+    const Node *value = node_child(node, ROLE_VALUE);
+    const Var *var = node_var(node_child(node, ROLE_TARGET));
+    if (node_is_named(node, NODE_ASSIGN, "+=") || node_is_named(node, NODE_ASSIGN, "-="))
+        return (Stepper){var, value};
+    if (node_is_named(node, NODE_ASSIGN, "=") && node_is_named(value, NODE_BINARY, "+")
+        && node_var(node_child(value, ROLE_LEFT)) == var)
+        return (Stepper){var, node_child(value, ROLE_RIGHT)};
+    return (Stepper){0};
+}
+
+static bool mentions(const Node *expression, const Var *var)
+{
+    FOR_DESCENDANT(part, expression) {
+        if (part->var == var)
+            return true;
+    }
+    return false;
+}
+
+static bool is_in_index(const Node *mention, const Node *loop)
+{
+    for (const Node *part = mention; part && part != loop; part = part->parent) {
+        if (node_is(part->parent, NODE_INDEX) || node_is_named(part->parent, NODE_UNARY, "*"))
+            return true;
+    }
+    return false;
+}
+
+// A sum changes in the same way as a position does, but nothing is found by it.
+static bool is_position(const Var *var, const Node *change, const Node *loop)
+{
+    if (node_contains(node_child(loop, ROLE_STEP), change) || (var_type(var).flags & FLAG_POINTER)
+        || mentions(node_child(loop, ROLE_CONDITION), var))
+        return true;
+    FOR_EACH(mention, var->mentions) {
+        if (node_contains(loop, *mention) && is_in_index(*mention, loop))
+            return true;
+    }
+    return false;
+}
+
+static bool happens_every_step(const Node *change, const Node *loop)
+{
+    for (const Node *outer = change->parent; outer != loop; outer = outer->parent) {
+        if (node_is_loop(outer) || outer->kind == NODE_IF || outer->kind == NODE_LAMBDA)
+            return false;
+    }
+    return true;
+}
+
+StepperVec loop_steppers(Arena *arena, const Node *loop)
+{
+    StepperVec steppers = {0};
+    const Var *counter = node_var(node_child(loop, ROLE_TARGET));
+    if (counter)
+        VEC_PUSH(arena, &steppers, (Stepper){counter});
+    for (const Node *part = loop->first_child; part;) {
+        Stepper stepper = stepper_in(part);
+        bool is_own =
+            stepper.var && !node_contains(node_child(loop, ROLE_BODY), stepper.var->declaration);
+        if (is_own && happens_every_step(part, loop) && is_position(stepper.var, part, loop))
+            VEC_PUSH(arena, &steppers, stepper);
+        part = node_is_loop(part) ? node_walk_past(part, loop) : node_walk(part, loop);
+    }
+    return steppers;
+}
+
+bool machine_steps(const Machine *machine, const Var *var)
+{
+    FOR_EACH(stepper, machine->steppers) {
+        if (var && stepper->var == var)
+            return true;
+    }
+    return false;
+}
+
+static void add_bounds(Machine *machine, const Formula *formula, unsigned depth)
+{
+    if (formula->kind == FORMULA_SYMBOL && !formula->is_pointer)
+        strvec_add_once(machine->arena, &machine->bounds, formula->key);
+    for (size_t i = 0; depth < MAX_BOUND_DEPTH && i < formula->operand_count; i++)
+        add_bounds(machine, formula->operands[i], depth + 1);
+}
+
+void machine_enter_loop(Machine *machine, const Node *loop)
+{
+    machine->loop = loop;
+    StepperVec steppers = loop_steppers(machine->arena, loop);
+    FOR_EACH(stepper, steppers) {
+        VEC_PUSH(machine->arena, &machine->steppers, *stepper);
+        strvec_add_once(machine->arena, &machine->bounds, stepper->var->name);
+    }
+    const Node *condition = node_child(loop, ROLE_CONDITION);
+    if (condition)
+        add_bounds(machine, machine_evaluate(machine, condition), 0);
+    machine->accesses.count = 0;
+}

@@ -1,0 +1,76 @@
+# How vector code is written in C++.
+vectors:
+  # Templates whose first argument is the element type.
+  types: [Vectorized, VectorizedN, Vec256]
+  # Their members that give the number of lanes, and calls that choose one for each step.
+  widths: [size, kSize, length, lanes]
+  lane_counts: [vsetvl, "vsetvl_*", "__riscv_vsetvl*"]
+  loads: [loadu, load]
+  # Methods that take the address, or functions that take the address and then the vector.
+  stores: [store, storeu, _store]
+  broadcasts: [splat, broadcast]
+  # Calls that change the element type: to float, or to their template argument.
+  widenings: [convert_bfloat16_float, convert_half_float, convert_to_float]
+  conversions: [convert, convert_from_float, convert_float_bfloat16, convert_float_half]
+  # Calls in a loop that compute nothing.
+  without_effect: ["*CHECK*", "*ASSERT*", assert, static_assert, "*prefetch*"]
+  # Names that convert when called, although the file does not declare them.
+  element_types: [scalar_t, index_t, Half, BFloat16, half, opmath_t, acc_t, accscalar_t, "int*_t",
+                  "uint*_t", size_t]
+  # These count as float, being at least as wide.
+  accumulation_types: [opmath_type, acc_type, vec_scalar_t, opmath_t, acc_t, accscalar_t]
+  integer_types: [size_t, ptrdiff_t, index_t, "unsigned*", "signed*", long long, long int, char]
+  # Functions by their meaning, each with its other spellings.
+  functions: !open
+    exp: [expf, fast_exp, exp_u20, fexp_u20, __expf]
+    exp2: [exp2f]
+    expm1: [expm1f]
+    log: [logf, fast_log, __logf]
+    log2: [log2f]
+    log10: [log10f]
+    log1p: [log1pf]
+    sqrt: [sqrtf, fast_sqrt]
+    rsqrt: [rsqrtf, fast_rsqrt]
+    reciprocal: [fast_reciprocal]
+    sin: [sinf, fast_sin]
+    cos: [cosf, fast_cos]
+    tan: [tanf]
+    asin: [asinf]
+    acos: [acosf]
+    atan: [atanf]
+    sinh: [sinhf]
+    cosh: [coshf]
+    tanh: [tanhf, fast_tanh]
+    erf: [erff, fast_erf]
+    erfc: [erfcf]
+    sigmoid: [fast_sigmoid]
+    silu: [fast_silu]
+    pow: [powf, fast_pow]
+    abs: [fabs, fabsf]
+    floor: [floorf]
+    ceil: [ceilf]
+    trunc: [truncf]
+    round: [roundf, nearbyint, nearbyintf, rint]
+    max: [maximum, fmax, fmaxf, clamp_min]
+    min: [minimum, fmin, fminf, clamp_max]
+    clamp: []
+    relu: []
+    neg: []
+    fmadd: [fma, fmaf]
+    fmsub: []
+    blendv: []
+  # The same function in other words: C++ expressions over its operands a, b and c.
+  expansions: !open
+    neg: ["-a"]
+    fmadd: ["a * b + c"]
+    fmsub: ["a * b - c"]
+    blendv: ["c ? b : a"]
+    reciprocal: ["1 / a"]
+    rsqrt: ["1 / sqrt(a)"]
+    sigmoid: ["1 / (1 + exp(-a))"]
+    silu: ["a / (1 + exp(-a))", "a * sigmoid(a)"]
+    abs: ["a < 0 ? -a : a", "a >= 0 ? a : -a", "a > 0 ? a : -a", "max(a, -a)"]
+    relu: ["max(a, 0)"]
+    clamp: ["min(max(a, b), c)", "max(min(a, c), b)"]
+  # These are nothing but their first expansion.
+  arithmetic: [neg, fmadd, fmsub, blendv]

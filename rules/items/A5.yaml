@@ -1,0 +1,76 @@
+items:
+  A5:
+    title: Vector body and scalar tail agree
+    section: A
+    mode: blocking
+    checks: [vector_tail]
+    why: >-
+      A kernel that takes whole vectors in one loop and the remaining elements in another has two
+      implementations. If they differ, equal inputs give different outputs depending on their position,
+      and only lengths that do not divide by the vector width show it. The scalar and vector lambdas of a
+      loop entry are such a pair too.
+    bad: |
+      for (; i + Vec::size() <= n; i += Vec::size())
+        (Vec::loadu(x + i) * Vec(inverse)).store(y + i);
+      for (; i < n; ++i)
+        y[i] = x[i] / total;
+    good: |
+      for (; i + Vec::size() <= n; i += Vec::size())
+        (Vec::loadu(x + i) * Vec(inverse)).store(y + i);
+      for (; i < n; ++i)
+        y[i] = x[i] * inverse;
+    settings:
+      # Calls that take a scalar lambda and then vector ones.
+      paired_lambdas: [cpu_kernel_vec, binary_kernel_reduce_vec]
+    messages:
+      precision-differs:
+        status: FAIL
+        effect: wrong-output
+        text: "the precision differs: the vector path computes `{vector}` (line {vector_line}), the scalar path `{scalar}` (line {scalar_line})."
+        action: "Compute lines {vector_line} and {scalar_line} in the same type, from operands rounded alike."
+      constant-differs:
+        status: FAIL
+        effect: wrong-output
+        text: "a constant differs: the vector path computes `{vector}` (line {vector_line}), the scalar path `{scalar}` (line {scalar_line})."
+        action: "Use one named constant on lines {vector_line} and {scalar_line}."
+      function-differs:
+        status: FAIL
+        effect: wrong-output
+        text: "a function differs: the vector path computes `{vector}` (line {vector_line}), the scalar path `{scalar}` (line {scalar_line})."
+        action: "Call the same function for lines {vector_line} and {scalar_line}."
+      operand-differs:
+        status: FAIL
+        effect: wrong-output
+        text: "an operand differs: the vector path computes `{vector}` (line {vector_line}), the scalar path `{scalar}` (line {scalar_line})."
+        action: "Use the same operands, in the same roles, on lines {vector_line} and {scalar_line}."
+      formula-differs:
+        status: FAIL
+        effect: wrong-output
+        text: "the formula differs: the vector path computes `{vector}` (line {vector_line}), the scalar path `{scalar}` (line {scalar_line})."
+        action: "Make line {scalar_line} compute `{vector}`, or change line {vector_line} to match it."
+      left-out-of-tail:
+        status: FAIL
+        effect: wrong-output
+        text: "the vector body computes `{vector}` into `{place}` (line {vector_line}), but the tail does not."
+        action: "Compute `{place}` in the tail on line {scalar_line} too."
+      no-tail:
+        status: FAIL
+        effect: wrong-output
+        text: "the vector loop stops at the last whole vector, and nothing processes the remaining elements."
+        action: "Add a scalar tail or a counted last step, or check that the length divides by the vector width."
+      overrun:
+        status: WARN
+        text: "the vector loop has no tail, so its last step passes the end unless the length divides by the vector width. Nothing here checks that."
+        action: "Stop at the last whole vector and add a tail, or check that the length divides by the vector width."
+      not-comparable:
+        status: WARN
+        text: "could not verify that `{vector}` (line {vector_line}) and `{scalar}` (line {scalar_line}) give the same result."
+        action: "Compare lines {vector_line} and {scalar_line} by hand, or name the functions under `vectors.functions`."
+      not-followed:
+        status: WARN
+        text: "could not verify the tail of the vector loop on line {vector_line}: what `{code}` does is not known."
+        action: "Compare the loop on line {vector_line} with its tail by hand."
+    evidence:
+      tail-agrees: "the vector loop at `{place}` and its tail compute the same"
+      needs-no-tail: "the vector loop at `{place}` needs no scalar tail"
+      lambdas-agree: "the vector lambda at `{place}` computes the same as the scalar one"
