@@ -210,7 +210,7 @@ static bool read_pair(Measured *map, const Yaml **merged, Reader *reader, unsign
 
     bool is_merge = !key.node->is_quoted && str_is(key.node->text, "<<");
     const Yaml *first = is_merge ? *merged : yaml_get(map->node, key.node->text);
-    if (first) {
+    if (first && !reader->limits->last_duplicate_wins) {
         return yaml_fail(reader->error, key.node, "duplicate key `%s`, first given on line %u",
                          key.node->text.ptr, first->line);
     }

@@ -34,10 +34,11 @@ struct Yaml {
 
 typedef struct {
     unsigned depth;
-    size_t alias_nodes; // nodes that aliases may add
+    size_t alias_nodes;       // nodes that aliases may add
+    bool last_duplicate_wins; // for files whose own tools read them so
 } YamlLimits;
 
-// The error reads `path:line: cause`. Duplicate keys are an error.
+// The error reads `path:line: cause`. Duplicate keys are an error, unless the last is to win.
 const Yaml *yaml_read(Arena *arena, Str path, Str bytes, const YamlLimits *limits, Error *error);
 
 // A map's member; NULL if absent.

@@ -191,6 +191,7 @@ CommitSubject commit_subject_parse(Arena *arena, const Rules *rules, Str text)
     take_type(&subject, &rest);
     take_tickets(&subject, &rest, arena, settings);
     subject.likely_type = type_suggested_by(arena, settings, subject.type);
+    subject.type_is_meant = subject.likely_type.len > 0;
     take_tags(&subject, &rest, arena, settings);
     subject.description = has_words(rest) ? rest : (Str){0};
     if (!subject.likely_type.len)

@@ -15,6 +15,7 @@ typedef struct {
     Str ticket;           // a well-formed one, after the colon or at the end, without brackets
     Str malformed_ticket; //
     Str squash_mark;      // `fixup!`, `squash!` or `amend!`; the other parts are of what follows it
+    bool type_is_meant;   // `type` is a type or a word for one, unlike `softmax:`
     bool is_breaking;     // `feat(x)!:`
     bool is_badly_spaced; // `feat (x):y`
     bool is_revert;       // as git words it

@@ -6,4 +6,32 @@ commits:
     | ^\#?S1SW[\w-]* | \#?\bS1SW[\w-]* \]? $
 
 items:
-  E4: advisory
+  E2:
+    settings:
+      # The checklist excuses a print only by its file and the name of its function.
+      guard_words: []
+      failures_may_print: false
+      printing_functions: [log, LOG, "*_LOG", "LOG_*", "operator<<"]
+      private_path: >-
+        (?x) (?<![\w./:~}>)*-]) (?: /(?:home|Users|scratch\d*|root|tmp|var/tmp|mnt/scratch|data/home) / [\w{$%]
+        | [A-Z]: [\\/]+ Users [\\/]+ \w ) [^\s"':;,)]*
+  E3:
+    settings:
+      asked: always
+      header: |
+        Copyright (c) {year} SiOrigin Co. Ltd.
+        SPDX-License-Identifier: Apache-2.0
+      holder: '(?i)SiOrigin'
+      licence: 'SPDX-License-Identifier:\s*Apache-2\.0(?![\w.-])'
+      licence_name: the SPDX line
+      year_must_match: true
+      anywhere_in_first_lines: 0
+  E4:
+    mode: advisory
+    settings:
+      ticket_example: jira#S1SW-XXXX
+      scopes:
+        triton: [sipu_triton_kernels/]
+        ai: ["**/backends/AI/"]
+        aten: ["**/csrc/aten/"]
+        build: [CMakeLists.txt, "*.cmake", setup.py]

@@ -1,0 +1,189 @@
+#include "engine/model/hygiene/file_header.h"
+
+#include <ctype.h>
+
+#include "engine/base/path.h"
+
+enum {
+    YEAR_DIGITS = 4,
+    LONGEST_HEADER_LINE = 1000,
+};
+
+bool comment_style_of(CommentStyle *style, const Yaml *settings, Str path)
+{
+    FOR_EACH_MEMBER(entry, setting(settings, "comment_styles"))
+    {
+        *style = (CommentStyle){
+            .line_mark = yaml_text(yaml_get(entry, S("line"))),
+            .block_start = yaml_text(yaml_get(entry, S("block_start"))),
+            .block_end = yaml_text(yaml_get(entry, S("block_end"))),
+            .files = yaml_get(entry, S("files")),
+        };
+        if (style->line_mark.len && setting_selects(style->files, "", path))
+            return true;
+    }
+    return false;
+}
+
+// Whether the line holds nothing but comments, or at least starts with one that ends here.
+// `*is_last` is set if code follows on it.
+static bool is_comment_line(bool *in_block, bool *is_last, const CommentStyle *style, Str line)
+{
+    line = str_trim(line);
+    bool opens = style->block_start.len && str_starts_with(line, style->block_start);
+    if (!*in_block && !opens)
+        return str_starts_with(line, style->line_mark);
+    Str after = {0};
+    Str inside = *in_block ? line : str_skip(line, style->block_start.len);
+    *in_block = !str_cut(NULL, &after, inside, style->block_end);
+    after = str_trim(after);
+    *is_last = after.len && !str_starts_with(after, style->line_mark);
+    return true;
+}
+
+static bool matches(const Yaml *settings, const char *key, Str text)
+{
+    return regex_search(NULL, setting_regex(settings, key), text) == REGEX_MATCH;
+}
+
+static void note_line(FileHeader *header, Arena *arena, const Yaml *settings, HeaderLine line)
+{
+    Str text = str_slice(line.text, 0, LONGEST_HEADER_LINE);
+    if (matches(settings, "copyright", text))
+        VEC_PUSH(arena, &header->copyrights, line);
+    header->names_a_licence |= matches(settings, "any_licence", text);
+    if (!header->licence.number && matches(settings, "licence", text))
+        header->licence = line;
+}
+
+static void extend(Str *span, Str line)
+{
+    const char *start = span->len ? span->ptr : line.ptr;
+    *span = (Str){start, (size_t)(line.ptr + line.len - start)};
+}
+
+FileHeader file_header_read(Arena *arena, const Yaml *settings, const CommentStyle *style,
+                            Str source)
+{
+    Str rest = str_without_prefix(source, S("\xEF\xBB\xBF"));
+    FileHeader header = {.start = source.len - rest.len};
+    size_t lenient_lines = setting_count(settings, "anywhere_in_first_lines");
+    bool is_leading = true;
+    bool is_first_comment = true;
+    bool in_block = false;
+    for (HeaderLine line = {.number = 1};
+         (is_leading || line.number <= lenient_lines) && str_next_line(&line.text, &rest);
+         line.number++) {
+        if (line.number <= 2 && matches(settings, "first_lines", line.text)) {
+            header.start = source.len - rest.len;
+            continue;
+        }
+        bool is_last = false;
+        bool is_comment = is_leading && is_comment_line(&in_block, &is_last, style, line.text);
+        if (is_comment || line.number <= lenient_lines)
+            note_line(&header, arena, settings, line);
+        is_first_comment &= !is_last && (is_comment || !header.first_comment.len);
+        if (is_comment && is_first_comment)
+            extend(&header.first_comment, line.text);
+        is_leading &= !is_last && (is_comment || !str_trim(line.text).len);
+    }
+    return header;
+}
+
+Str copyright_holder(Arena *arena, const Yaml *settings, Str line)
+{
+    RegexMatch match;
+    regex_search(&match, setting_regex(settings, "holder_name"), line);
+    return str_lower(arena, match.groups[1]);
+}
+
+Str copyright_year(Str line)
+{
+    Str year = {0};
+    for (size_t start = 0, end = 0; start < line.len; start = end + 1) {
+        for (end = start; end < line.len && isdigit((unsigned char)line.ptr[end]);)
+            end++;
+        Str digits = str_slice(line, start, end);
+        bool ends_range = year.len && digits.len == 2 && line.ptr[start - 1] == '-';
+        if (ends_range
+            || (digits.len == YEAR_DIGITS
+                && (str_starts_with(digits, S("19")) || str_starts_with(digits, S("20")))))
+            year = digits;
+    }
+    return year;
+}
+
+// Evenly spread, so that one family of files does not speak for the folder.
+static void add_sample(StrVec *sample, Arena *arena, StrVec paths, size_t most)
+{
+    size_t taken = paths.count < most ? paths.count : most;
+    for (size_t i = 0; i < taken; i++)
+        VEC_PUSH(arena, sample, paths.items[i * paths.count / taken]);
+}
+
+static StrVec neighbours(Arena *arena, Codebase *codebase, const Yaml *settings,
+                         const CommentStyle *style, Str folder)
+{
+    StrVec sample = {0};
+    for (;; folder = path_folder(folder)) {
+        StrVec all = snapshot_list(arena, codebase->snapshot, folder);
+        StrVec alike = {0};
+        FOR_EACH(path, all) {
+            if (setting_selects(style->files, "", *path))
+                VEC_PUSH(arena, &alike, *path);
+        }
+        add_sample(&sample, arena, alike, setting_count(settings, "neighbours.most"));
+        if (!folder.len || sample.count >= setting_count(settings, "neighbours.least"))
+            return sample;
+    }
+}
+
+static Str without_digits(Arena *arena, Str text)
+{
+    char *copy = NEW_ARRAY(arena, char, text.len + 1);
+    size_t length = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        if (!isdigit((unsigned char)text.ptr[i]) && text.ptr[i] != '\r')
+            copy[length++] = text.ptr[i];
+    }
+    return (Str){copy, length};
+}
+
+static Str most_usual(Arena *arena, StrVec headers, size_t files)
+{
+    Map counts = {0};
+    FOR_EACH(header, headers) {
+        Str key = without_digits(arena, *header);
+        if (!map_has(&counts, key))
+            map_put(arena, &counts, key, NEW(arena, size_t));
+        size_t *count = map_get(&counts, key);
+        if (++*count * 2 > files)
+            return *header;
+    }
+    return (Str){0};
+}
+
+Neighbourhood neighbourhood_of(Arena *arena, Codebase *codebase, const Yaml *settings,
+                               const CommentStyle *style, Str folder)
+{
+    Neighbourhood around = {0};
+    StrVec headers = {0};
+    StrVec paths = neighbours(arena, codebase, settings, style, folder);
+    FOR_EACH(path, paths) {
+        Blob blob = snapshot_read(codebase->snapshot, *path);
+        if (blob.status != BLOB_READ || !str_trim(blob.bytes).len)
+            continue;
+        FileHeader header = file_header_read(arena, settings, style, blob.bytes);
+        around.files++;
+        around.with_copyright += header.copyrights.count > 0;
+        around.with_licence += header.licence.number > 0;
+        if (header.copyrights.count)
+            strvec_add_once(arena, &around.holders,
+                            copyright_holder(arena, settings, header.copyrights.items[0].text));
+        if (matches(settings, "copyright", header.first_comment)
+            || matches(settings, "licence", header.first_comment))
+            VEC_PUSH(arena, &headers, header.first_comment);
+    }
+    around.usual_header = most_usual(arena, headers, around.files);
+    return around;
+}

@@ -1,0 +1,222 @@
+#include "engine/model/hygiene/restyling.h"
+
+#include <ctype.h>
+
+#include "engine/base/buf.h"
+#include "engine/model/hygiene/units.h"
+#include "engine/model/regions.h"
+
+typedef enum {
+    LINE_BETWEEN,  // a comment or blank line among unchanged units
+    LINE_SAME,     // in a unit that is written alike: only the diff's alignment shows it as changed
+    LINE_RESTYLED, // in an unchanged unit that is written differently
+    LINE_RESTYLED_FUNCTION,
+    LINE_TOUCHED, // in or next to a unit whose meaning changes
+    LINE_STATE_COUNT,
+} LineState;
+
+typedef struct {
+    StrVec lines;
+    uint8_t *states; // by line number
+} Side;
+
+typedef struct {
+    Arena *arena;
+    const Yaml *settings;
+    Side base;
+    Side head;
+    Map changed_names; // defined on one side only
+} Comparison;
+
+static bool is_blank(const Side *side, uint32_t line)
+{
+    return str_trim(side->lines.items[line - 1]).len == 0;
+}
+
+static LineState state_of(const Unit *unit)
+{
+    if (!unit->is_unchanged)
+        return LINE_TOUCHED;
+    if (unit->is_same_text)
+        return LINE_SAME;
+    return unit->kind == UNIT_FUNCTION ? LINE_RESTYLED_FUNCTION : LINE_RESTYLED;
+}
+
+// A touched unit owns all that lies above it, and the blank lines below it.
+static void claim_surroundings(Side *side, const Unit *unit, uint32_t previous_end)
+{
+    for (uint32_t line = previous_end + 1; line < unit->line; line++)
+        side->states[line] = LINE_TOUCHED;
+    for (uint32_t line = unit->last_line + 1; line <= side->lines.count && is_blank(side, line);
+         line++)
+        side->states[line] = LINE_TOUCHED;
+}
+
+static Side read_side(Arena *arena, const Tree *tree, UnitVec units)
+{
+    Side side = {.lines = str_split(arena, tree->source, S("\n"))};
+    side.states = NEW_ARRAY(arena, uint8_t, side.lines.count + 1);
+    uint32_t previous_end = 0;
+    FOR_EACH(unit, units) {
+        for (uint32_t line = unit->line; line <= unit->last_line && line <= side.lines.count;
+             line++) {
+            if (state_of(unit) > side.states[line])
+                side.states[line] = state_of(unit);
+        }
+        if (!unit->is_unchanged && unit->line <= side.lines.count)
+            claim_surroundings(&side, unit, previous_end);
+        previous_end = unit->last_line;
+    }
+    return side;
+}
+
+static bool has_changed_unit(UnitVec units)
+{
+    FOR_EACH(unit, units) {
+        if (!unit->is_unchanged)
+            return true;
+    }
+    return false;
+}
+
+static void add_names_only_in(Comparison *comparison, UnitVec units, UnitVec others)
+{
+    enum {
+        SHORTEST_TELLING_NAME = 4
+    };
+    Map known = {0};
+    FOR_EACH(other, others)
+        map_put(comparison->arena, &known, other->name, other);
+    FOR_EACH(unit, units) {
+        if (unit->name.len >= SHORTEST_TELLING_NAME && !map_has(&known, unit->name))
+            map_put(comparison->arena, &comparison->changed_names, unit->name, unit);
+    }
+}
+
+// A comment that a tool reads, or that follows a renaming, is part of the work.
+static bool is_needed(const Comparison *comparison, Str line)
+{
+    const Regex *directive = setting_regex(comparison->settings, "working_comment");
+    if (regex_search(NULL, directive, line) == REGEX_MATCH)
+        return true;
+    for (size_t start = 0, end = 0; start < line.len; start = end + 1) {
+        for (end = start; end < line.len && char_is_word(line.ptr[end]);)
+            end++;
+        if (map_has(&comparison->changed_names, str_slice(line, start, end)))
+            return true;
+    }
+    return false;
+}
+
+static void tally(size_t *counts, const Comparison *comparison, const Side *side, uint32_t start,
+                  uint32_t count)
+{
+    for (uint32_t line = start; line < start + count && line <= side->lines.count; line++) {
+        LineState state = side->states[line];
+        if (state != LINE_TOUCHED && is_needed(comparison, side->lines.items[line - 1]))
+            state = LINE_TOUCHED;
+        counts[state]++;
+    }
+}
+
+// A formatter realigns the neighbours of an edited declaration, but not a whole other function.
+static size_t stray_lines_in(const Comparison *comparison, const Hunk *hunk)
+{
+    size_t counts[LINE_STATE_COUNT] = {0};
+    tally(counts, comparison, &comparison->base, hunk->old_start, hunk->old_count);
+    tally(counts, comparison, &comparison->head, hunk->new_start, hunk->new_count);
+    size_t in_functions = counts[LINE_RESTYLED_FUNCTION];
+    if (counts[LINE_TOUCHED])
+        return in_functions > counts[LINE_TOUCHED] ? in_functions : 0;
+    size_t restyled = in_functions + counts[LINE_RESTYLED];
+    return counts[LINE_SAME] && !restyled ? 0 : restyled + counts[LINE_BETWEEN];
+}
+
+static void add_stray(Restyling *restyling, const Hunk *hunk, size_t lines)
+{
+    if (lines && !restyling->stray_lines)
+        restyling->first_line =
+            hunk->new_count || hunk->new_start == 1 ? hunk->new_start : hunk->new_start - 1;
+    restyling->stray_lines += lines;
+}
+
+static bool compare_trees(Restyling *restyling, Comparison *comparison, const Revisions *revisions,
+                          const ChangedFile *file)
+{
+    Arena *arena = comparison->arena;
+    const Tree *base = codebase_tree(revisions->base, file->old_path);
+    const Tree *head = codebase_tree(revisions->head, file->path);
+    if (!base || !head)
+        return false;
+    UnitVec base_units = units_of(arena, base);
+    UnitVec head_units = units_of(arena, head);
+    units_pair(arena, base_units, head_units);
+    restyling->is_functional = has_changed_unit(base_units) || has_changed_unit(head_units);
+    comparison->base = read_side(arena, base, base_units);
+    comparison->head = read_side(arena, head, head_units);
+    add_names_only_in(comparison, base_units, head_units);
+    add_names_only_in(comparison, head_units, base_units);
+    FOR_EACH(hunk, file->hunks)
+        add_stray(restyling, hunk, stray_lines_in(comparison, hunk));
+    return true;
+}
+
+// The lines that hold code, with single spaces. Indentation stays where it has a meaning.
+static bool plain_meaning(Str *meaning, Comparison *comparison, Codebase *codebase, Str path)
+{
+    Regions regions;
+    if (!regions_read(&regions, comparison->arena, codebase, path))
+        return false;
+    bool keeps_indentation = setting_selects(comparison->settings, "indentation_matters", path);
+    Buf out = buf_new(comparison->arena);
+    Str rest = regions.source;
+    for (Str line; str_next_line(&line, &rest);) {
+        Str kept = is_needed(comparison, line) || str_starts_with(line, S("#!"))
+                       ? line
+                       : regions_keep(comparison->arena, &regions, line, 1U << REGION_CODE);
+        Str code = str_trim(kept);
+        if (code.len)
+            buf_printf(&out, "\n%*s", keeps_indentation ? (int)(code.ptr - kept.ptr) : 0, "");
+        for (size_t i = 0; i < code.len; i++) {
+            if (i == 0 || !isblank((unsigned char)code.ptr[i])
+                || !isblank((unsigned char)code.ptr[i - 1]))
+                buf_add_char(&out, code.ptr[i]);
+        }
+    }
+    *meaning = buf_text(&out);
+    return true;
+}
+
+// A file that no front end reads is one unit.
+static bool compare_texts(Restyling *restyling, Comparison *comparison, const Revisions *revisions,
+                          const ChangedFile *file)
+{
+    Str base;
+    Str head;
+    if (!plain_meaning(&base, comparison, revisions->base, file->old_path)
+        || !plain_meaning(&head, comparison, revisions->head, file->path))
+        return false;
+    restyling->is_functional = !str_eq(base, head);
+    FOR_EACH(hunk, file->hunks)
+        add_stray(restyling, hunk,
+                  restyling->is_functional ? 0 : hunk->old_count + hunk->new_count);
+    return true;
+}
+
+bool restyling_of(Restyling *restyling, Arena *arena, const Revisions *revisions,
+                  const ChangedFile *file, const Yaml *settings)
+{
+    const Rules *rules = revisions->head->rules;
+    Language language = path_language(rules, file->path);
+    bool is_comparable = file->kind != FILE_ADDED && file->kind != FILE_DELETED && !file->is_link
+                         && language == path_language(rules, file->old_path)
+                         && (language || setting_selects(settings, "other_files", file->path));
+    *restyling = (Restyling){.is_functional = true};
+    if (!is_comparable)
+        return true;
+    Comparison comparison = {.arena = arena, .settings = settings};
+    bool is_compared =
+        (language ? compare_trees : compare_texts)(restyling, &comparison, revisions, file);
+    restyling->is_functional |= file->kind == FILE_RENAMED;
+    return is_compared;
+}

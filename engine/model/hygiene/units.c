@@ -1,0 +1,245 @@
+#include "engine/model/hygiene/units.h"
+
+#include "engine/base/map.h"
+#include "engine/model/regions.h"
+#include "engine/syntax/shape.h"
+
+typedef struct {
+    Arena *arena;
+    const Tree *tree;
+    UnitVec units;
+    uint32_t next_token; // the first that is in no unit yet
+} Splitter;
+
+static uint64_t hash_number(uint64_t hash, uint64_t number)
+{
+    return str_hash(hash, (Str){(const char *)&number, sizeof number});
+}
+
+static bool is_docstring_statement(const Node *node)
+{
+    return node->kind == NODE_EXPRESSION && node_is_docstring(node->first_child);
+}
+
+static uint64_t hash_name(uint64_t hash, Arena *arena, Map *locals, const Node *node)
+{
+    if (!var_is_local(node->var) || node->kind == NODE_IMPORT_NAME)
+        return str_hash(hash, node->name);
+    size_t *number = map_get_pointer(locals, node->var);
+    if (!number) {
+        number = NEW(arena, size_t);
+        *number = locals->entries.count;
+        map_put_pointer(arena, locals, node->var, number);
+    }
+    return hash_number(hash, *number);
+}
+
+// A Python formatter also changes quotes, parentheses and commas, so the tree speaks, not the
+// tokens.
+static uint64_t hash_python(uint64_t hash, Arena *arena, Map *locals, const Node *node)
+{
+    if (node->kind == NODE_UNKNOWN)
+        return hash_number(hash, node_shape_hash(arena, node));
+    hash = hash_number(hash_number(hash, node->kind), node->role);
+    hash = hash_number(hash, node->flags & ~(uint32_t)FLAG_PARENTHESIZED);
+    hash = hash_name(hash, arena, locals, node);
+    FOR_CHILD(child, node) {
+        if (!is_docstring_statement(child))
+            hash = hash_python(hash, arena, locals, child);
+    }
+    return hash_number(hash, NODE_KIND_COUNT);
+}
+
+// A sum, so that it does not matter how the names are spread over statements.
+static uint64_t hash_import(const Node *import)
+{
+    uint64_t module = str_hash(HASH_START, import->name);
+    uint64_t sum = import->first_child ? 0 : module;
+    FOR_CHILD(name, import) {
+        uint64_t imported = str_hash(hash_number(module, 0), name->name);
+        sum += str_hash(hash_number(imported, 0), node_name(node_child(name, ROLE_TARGET)));
+    }
+    return sum;
+}
+
+static void add_unit(Splitter *splitter, Unit unit, uint32_t end_token)
+{
+    const Tree *tree = splitter->tree;
+    const Token *first = &tree->tokens.items[splitter->next_token];
+    const Token *last = &tree->tokens.items[end_token - 1];
+    unit.text = str_slice(tree->source, first->offset, (size_t)last->offset + last->length);
+    unit.line = first->line;
+    unit.last_line = last->line;
+    for (size_t i = 0; i < last->length; i++)
+        unit.last_line += tree->source.ptr[last->offset + i] == '\n';
+    VEC_PUSH(splitter->arena, &splitter->units, unit);
+    splitter->next_token = end_token;
+}
+
+static void add_tokens_before(Splitter *splitter, uint32_t end_token)
+{
+    if (end_token <= splitter->next_token)
+        return;
+    Unit unit = {.kind = UNIT_OTHER, .meaning = HASH_START};
+    for (uint32_t i = splitter->next_token; i < end_token; i++)
+        unit.meaning = str_hash(unit.meaning, token_text(splitter->tree, i));
+    add_unit(splitter, unit, end_token);
+}
+
+static Str defined_name(const Node *node)
+{
+    const Node *inner = node->kind == NODE_EXPRESSION ? node->first_child : node;
+    if (node_is(inner, NODE_ASSIGN) || node_is(inner, NODE_DECLARATION))
+        inner = inner->first_child;
+    return name_last_part(node_name(inner));
+}
+
+static void add_node(Splitter *splitter, const Node *node)
+{
+    Unit unit = {.kind = node->kind == NODE_FUNCTION ? UNIT_FUNCTION : UNIT_OTHER};
+    if (node->kind == NODE_IMPORT || node->kind == NODE_INCLUDE) {
+        unit.kind = UNIT_IMPORT;
+        unit.meaning = hash_import(node);
+    } else if (splitter->tree->language == LANG_PYTHON) {
+        uint8_t depth = splitter->tree->tokens.items[node->first_token].depth;
+        unit.meaning =
+            hash_python(hash_number(HASH_START, depth), splitter->arena, &(Map){0}, node);
+    } else {
+        unit.meaning = node_shape_hash(splitter->arena, node);
+    }
+    unit.name = unit.kind == UNIT_IMPORT ? (Str){0} : defined_name(node);
+    add_unit(splitter, unit, node->end_token);
+}
+
+// What holds functions is split into them; a plain struct stays whole.
+static const Node *members_of(const Node *node)
+{
+    if (node->kind == NODE_NAMESPACE)
+        return node;
+    const Node *body = node->kind == NODE_CLASS ? node_child(node, ROLE_BODY) : NULL;
+    FOR_CHILD(member, body) {
+        if (member->kind == NODE_FUNCTION)
+            return body;
+    }
+    return NULL;
+}
+
+static void split(Splitter *splitter, const Node *parent)
+{
+    FOR_CHILD(node, parent) {
+        if (node->first_token < splitter->next_token || node->end_token <= node->first_token)
+            continue;
+        if (members_of(node)) {
+            split(splitter, members_of(node));
+            continue;
+        }
+        add_tokens_before(splitter, node->first_token);
+        if (is_docstring_statement(node))
+            splitter->next_token = node->end_token;
+        else
+            add_node(splitter, node);
+    }
+}
+
+UnitVec units_of(Arena *arena, const Tree *tree)
+{
+    Splitter splitter = {.arena = arena, .tree = tree};
+    split(&splitter, tree->root);
+    add_tokens_before(&splitter, (uint32_t)tree->tokens.count);
+    return splitter.units;
+}
+
+static uint64_t sum_of_imports(UnitVec units)
+{
+    uint64_t sum = 0;
+    FOR_EACH(unit, units)
+        sum += unit->kind == UNIT_IMPORT ? unit->meaning : 0;
+    return sum;
+}
+
+static void mark_imports(UnitVec units, bool are_unchanged)
+{
+    FOR_EACH(unit, units) {
+        if (unit->kind == UNIT_IMPORT)
+            unit->is_unchanged = are_unchanged;
+    }
+}
+
+typedef struct Link {
+    Unit *base;
+    Unit *head;
+    const struct Link *before;
+} Link;
+
+typedef VEC(Unit *) UnitList;
+typedef VEC(const Link *) Chains;
+
+static Str meaning_key(const Unit *unit)
+{
+    return (Str){(const char *)&unit->meaning, sizeof unit->meaning};
+}
+
+// `ends` holds, for each length, the ordered chain of pairs that ends earliest in the base.
+static void extend_chains(Arena *arena, Chains *ends, Unit *base, Unit *head)
+{
+    size_t low = 0;
+    for (size_t high = ends->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (ends->items[middle]->base < base)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    Link *link = NEW(arena, Link);
+    *link = (Link){base, head, low ? ends->items[low - 1] : NULL};
+    if (low == ends->count)
+        VEC_PUSH(arena, ends, link);
+    else if (ends->items[low]->base != base)
+        ends->items[low] = link;
+}
+
+static Map index_by_meaning(Arena *arena, UnitVec units)
+{
+    Map index = {0};
+    FOR_EACH(unit, units) {
+        if (unit->kind == UNIT_IMPORT)
+            continue;
+        if (!map_has(&index, meaning_key(unit)))
+            map_put(arena, &index, meaning_key(unit), NEW(arena, UnitList));
+        UnitList *alike = map_get(&index, meaning_key(unit));
+        VEC_PUSH(arena, alike, unit);
+    }
+    return index;
+}
+
+// The longest common subsequence, after Hunt and Szymanski. Of many equal units only those of
+// about the same rank are tried, which keeps it from going quadratic.
+void units_pair(Arena *arena, UnitVec base, UnitVec head)
+{
+    enum {
+        REACH = 8
+    };
+    bool imports_are_unchanged = sum_of_imports(base) == sum_of_imports(head);
+    mark_imports(base, imports_are_unchanged);
+    mark_imports(head, imports_are_unchanged);
+
+    Map index = index_by_meaning(arena, base);
+    Map ranks = {0};
+    Chains ends = {0};
+    FOR_EACH(unit, head) {
+        const UnitList *alike = map_get(&index, meaning_key(unit));
+        if (!alike || unit->kind == UNIT_IMPORT)
+            continue;
+        if (!map_has(&ranks, meaning_key(unit)))
+            map_put(arena, &ranks, meaning_key(unit), NEW(arena, size_t));
+        size_t rank = (*(size_t *)map_get(&ranks, meaning_key(unit)))++;
+        size_t end = rank + REACH < alike->count ? rank + REACH : alike->count;
+        for (size_t i = end; i-- > 0 && i + REACH >= rank;)
+            extend_chains(arena, &ends, alike->items[i], unit);
+    }
+    for (const Link *link = ends.count ? VEC_LAST(ends) : NULL; link; link = link->before) {
+        link->base->is_unchanged = link->head->is_unchanged = true;
+        link->base->is_same_text = link->head->is_same_text =
+            str_eq(link->base->text, link->head->text);
+    }
+}

@@ -1,0 +1,28 @@
+// A file as a row of functions and declarations, paired with those of its other revision.
+#pragma once
+
+#include "engine/syntax/node.h"
+
+typedef enum {
+    UNIT_FUNCTION,
+    UNIT_IMPORT,
+    UNIT_OTHER, // a statement, or the tokens between units: a directive, `namespace a {`
+} UnitKind;
+
+typedef struct Unit {
+    UnitKind kind;
+    Str name; // of what it defines; may be empty
+    uint32_t line;
+    uint32_t last_line;
+    Str text;
+    uint64_t meaning;  // the same whatever its layout, its comments and the names of its locals
+    bool is_unchanged; // the other side has the same meaning, in the same order
+    bool is_same_text; // and is even written alike
+} Unit;
+
+typedef VEC(Unit) UnitVec;
+
+UnitVec units_of(Arena *arena, const Tree *tree);
+
+// Imports are unchanged if both sides import the same names, in any order.
+void units_pair(Arena *arena, UnitVec base, UnitVec head);

@@ -1,0 +1,50 @@
+items:
+  E1:
+    title: Minimal change
+    section: E
+    mode: advisory
+    checks: [stray_edits]
+    code: [product, test, example, build]
+    why: >-
+      Reformatting, reworded comments, reordered imports and renamed locals in code that a change does
+      not otherwise touch hide the lines that matter, cause merge conflicts and spoil `git blame`. On
+      their own, in a change with no functional edit, they are fine.
+    bad: |
+      -  return x / n;
+      +  return x / (n - 1);
+       }
+      -int rank(const Tensor& t) { return t.dim(); }
+      +int rank(const Tensor &tensor) { return tensor.dim(); }
+    good: |
+      -  return x / n;
+      +  return x / (n - 1);
+    settings:
+      # A FAIL needs this many such lines, added plus deleted,
+      failing_lines: 100
+      # and more than this share of the change.
+      failing_share: 0.5
+      # Compared besides C++ and Python, each as a whole; `#` starts a comment in them.
+      other_files: ["*.sh", "*.bash", "*.cmake", CMakeLists.txt, "*.yaml", "*.yml", "*.toml"]
+      # Those of them in which indentation has a meaning.
+      indentation_matters: ["*.yaml", "*.yml"]
+      # A comment that a tool reads, so that editing it is no matter of style.
+      working_comment: !regex >-
+        (?x) (?:\#|//|/\*) .{0,200}? \b (?: noqa | NOLINT\w* | pylint: | type:\ ignore | pragma: | pyre- | pyrefly:
+        | pyright: | mypy: | isort: | fmt: | clang-format | IWYU | shellcheck | codespell: | prcheck | @manual | nosec )
+    messages:
+      restyling:
+        status: WARN
+        minor: true
+        text: "only layout, comments, import order or local names change in {lines} of code that the change does not otherwise touch."
+        action: "Take the edits that only restyle code out of this change, or submit them on their own."
+      mostly-restyling:
+        status: FAIL
+        text: "{lines} here only restyle otherwise untouched code; such lines are {stray} of the change's {all}, and hide the real edit."
+        action: "Move the reformatting into a change of its own."
+    evidence:
+      focused: "each edit lies in or beside code whose behaviour changes"
+      only-style: "the change is only formatting or documentation"
+
+wording:
+  counts:
+    line: {one: line, many: lines}

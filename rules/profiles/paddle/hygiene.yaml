@@ -1,0 +1,23 @@
+items:
+  E3:
+    # Paddle's own hook stamps C++, Python and shell files, and leaves CMake and YAML alone.
+    exclude: [CMakeLists.txt, "*.cmake", "*.yaml", "*.yml"]
+    settings:
+      asked: always
+      header: |
+        Copyright (c) {year} PaddlePaddle Authors. All Rights Reserved.
+
+        Licensed under the Apache License, Version 2.0 (the "License");
+        you may not use this file except in compliance with the License.
+        You may obtain a copy of the License at
+
+            http://www.apache.org/licenses/LICENSE-2.0
+
+        Unless required by applicable law or agreed to in writing, software
+        distributed under the License is distributed on an "AS IS" BASIS,
+        WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+        See the License for the specific language governing permissions and
+        limitations under the License.
+      holder: '(?i)Paddle'
+      licence: '(?i)Apache'
+      licence_name: the Apache licence notice
