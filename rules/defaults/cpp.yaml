@@ -15,6 +15,9 @@ cpp:
     fixed_array: [array, detail::Array]
     tuple: [tuple, pair]
     callable: [function, move_only_function, packaged_task]
+    # Types whose variables start with no value. By convention `*_t` is a number or a C struct.
+    trivial: [bool, char, short, int, long, float, double, "signed*", "unsigned*", "long *",
+              "short *", "*_t", dim3, cudaDeviceProp]
     # Names that the lists above would take for something they are not.
     unrelated: ["sycl::*", "cute::*",
                 "cutlass::*", "Eigen::*", "py::*", "pybind11::*", "mpl::*", "mp11::*"]
@@ -90,3 +93,5 @@ cpp:
   size_methods: [size, length, capacity]
   # Functions that give their argument back.
   identity_functions: [std::move, std::forward, std::as_const]
+  # `LOG(severity)` that ends the process.
+  fatal_severities: [FATAL]

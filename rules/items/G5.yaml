@@ -1,0 +1,35 @@
+items:
+  G5:
+    title: Returned values in every build
+    section: G
+    mode: advisory
+    checks: [unset_return]
+    why: >-
+      A local that only an `#if` arm sets is returned with whatever the stack held in every other
+      build. The author's own build works, and the compiler often says nothing.
+    bad: |
+      int device_count() {
+        int count;
+      #ifdef WITH_CUDA
+        cudaGetDeviceCount(&count);
+      #endif
+        return count;
+      }
+    good: |
+      int device_count() {
+        int count = 0;
+      #ifdef WITH_CUDA
+        cudaGetDeviceCount(&count);
+      #endif
+        return count;
+      }
+    messages:
+      unset:
+        status: WARN
+        effect: wrong-output
+        text: "`{function}` sets `{name}` only under `{arm}`, so other builds return it uninitialised."
+        action: "Give `{name}` an initial value in `{function}`, or add an `#else` that sets it or throws."
+      too-many-flags:
+        status: WARN
+        text: "could not verify: too many build flags decide whether `{function}` sets `{name}`."
+        action: "Give `{name}` an initial value in `{function}`."
