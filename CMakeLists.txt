@@ -28,7 +28,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libgit2>=1.1 libpcre2-8 yaml-0.1 jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libgit2>=1.1 libpcre2-8 yaml-0.1 jansson zlib)
 # Only libcurl's headers are needed: it is loaded when a forge is called.
 pkg_check_modules(CURL REQUIRED libcurl)
 

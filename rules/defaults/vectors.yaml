@@ -74,3 +74,15 @@ vectors:
     clamp: ["min(max(a, b), c)", "max(min(a, c), b)"]
   # These are nothing but their first expansion.
   arithmetic: [neg, fmadd, fmsub, blendv]
+  # The functions that vectors have, by meaning; operators, comparisons and ?: need no entry.
+  methods: [neg, sigmoid, rsqrt, reciprocal, sin, cos, silu, pow, max, min, clamp, relu]
+  # The dtypes that have a vector path.
+  dtypes: [float32, float16, bfloat16, bool, int8, uint8, int16, int32]
+  # Loops of the library, which take an iterator and a function of the elements.
+  entries:
+    scalar: []
+    vector: []
+    widest: []
+    reduction: []
+  # Other functions of the library that run a vector loop.
+  helpers: ["vec::map*", "vec::reduce_all", "vec::vec_reduce_all"]

@@ -67,8 +67,10 @@ static Likeness compare_operands(size_t *budget, const Formula *a, const Formula
         in_order = worse(in_order, compare_operand(budget, a, a->operands[i], b->operands[i]));
     if (in_order == FORMULAS_SAME || !commutes(a))
         return in_order;
-    return better(in_order, worse(compare_operand(budget, a, a->operands[0], b->operands[1]),
-                                  compare_operand(budget, a, a->operands[1], b->operands[0])));
+    Likeness swapped = worse(compare_operand(budget, a, a->operands[0], b->operands[1]),
+                             compare_operand(budget, a, a->operands[1], b->operands[0]));
+    // (a + b) + c against a + (b + c) is a matter of grouping, not of operands.
+    return swapped == FORMULAS_DIFFER_IN_OPERAND ? in_order : better(in_order, swapped);
 }
 
 static Likeness compare_operations(size_t *budget, const Formula *a, const Formula *b)

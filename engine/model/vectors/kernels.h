@@ -1,0 +1,26 @@
+// The device kernels of a C++ file: each with the helpers, functors and macros that it reaches.
+#pragma once
+
+#include "engine/model/codebase.h"
+
+typedef struct {
+    Str name;
+    Site entry;    // a function that nothing else in its file uses
+    SiteVec parts; // the entry first; project headers are followed
+} Kernel;
+
+typedef VEC(Kernel) KernelVec;
+
+// Cached. Includes functions that turn out to do nothing on the device.
+KernelVec file_kernels(Codebase *codebase, Str path);
+
+typedef enum {
+    KERNEL_UNCHANGED,
+    KERNEL_EDITED,
+    KERNEL_REWRITTEN, // tokens changed in at least the given share of its lines
+    KERNEL_NEW,       // also one that moves here from a file that is no device file
+} KernelAge;
+
+// `device_files` is a list of path patterns.
+KernelAge kernel_age(Arena *arena, const Revisions *revisions, const Kernel *kernel,
+                     const Yaml *device_files, double rewritten_share);

@@ -1,0 +1,140 @@
+#include "engine/model/vectors/vector_forms.h"
+
+#include "engine/model/vectors/loops.h"
+
+enum {
+    SEARCH_BUDGET = 2000,
+    // How far below the root of a method's expansion its operand can lie.
+    EXPANSION_DEPTH = 5,
+};
+
+typedef struct {
+    Machine *machine;
+    size_t budget;
+} Search;
+
+// The `x` for which `whole` is a vector method of x spelt out, as 1 / sqrt(x) is rsqrt.
+static const Formula *operand_of_method(Search *search, const Formula *whole, const Formula *part,
+                                        unsigned depth)
+{
+    // The deepest match explains the most.
+    for (size_t i = 0; depth < EXPANSION_DEPTH && i < part->operand_count; i++) {
+        const Formula *operand = operand_of_method(search, whole, part->operands[i], depth + 1);
+        if (operand)
+            return operand;
+    }
+    Machine *machine = search->machine;
+    StrVec methods = setting_texts(machine->settings, "methods");
+    for (size_t i = 0; depth > 0 && i < methods.count && search->budget > 0; i++) {
+        search->budget--;
+        const Formula *method = machine_function(machine, methods.items[i], &part, 1);
+        Likeness likeness =
+            method->expansions.count ? formulas_compare(method, whole) : FORMULAS_DIFFER;
+        if (likeness == FORMULAS_SAME || likeness == FORMULAS_DIFFER_IN_PRECISION)
+            return part;
+    }
+    return NULL;
+}
+
+static Str first_without_vector_form(Search *search, const Formula *formula)
+{
+    bool is_remainder = formula_is(formula, "%");
+    if (formula->kind == FORMULA_UNKNOWN || search->budget == 0 || is_remainder)
+        return is_remainder ? formula->name : formula_text(search->machine->arena, formula, false);
+    search->budget--;
+    // What is the same for every element is computed once, and broadcast.
+    if (!formula->has_index && !formula->has_carried)
+        return (Str){0};
+    if (formula->is_function && !setting_lists(search->machine->settings, "methods", formula->name))
+        return formula->scalar_function.len ? formula->scalar_function : formula->name;
+    for (size_t i = 0; i < formula->operand_count; i++) {
+        Str lacking = first_without_vector_form(search, formula->operands[i]);
+        const Formula *operand =
+            lacking.len ? operand_of_method(search, formula, formula, 0) : NULL;
+        if (lacking.len)
+            return operand ? first_without_vector_form(search, operand) : lacking;
+    }
+    return (Str){0};
+}
+
+static Str without_vector_form(Machine *machine, const Formula *formula)
+{
+    return first_without_vector_form(&(Search){machine, SEARCH_BUDGET}, formula);
+}
+
+Str function_without_vector_form(Arena *arena, Codebase *codebase, const Node *function)
+{
+    Machine machine = machine_new(arena, codebase);
+    const Formula *result = machine_apply_to_inputs(&machine, function);
+    if (result)
+        return without_vector_form(&machine, result);
+    return node_excerpt(arena, node_child(function, ROLE_BODY));
+}
+
+// A sum, product or extreme can be kept per lane; any other value carried between steps cannot.
+static bool is_reduction(const Slot *result)
+{
+    const Formula *value = result->value;
+    bool combines = formula_is(value, "+") || formula_is(value, "*") || formula_is(value, "max")
+                    || formula_is(value, "min") || formula_is(value, "-");
+    if (!result->var || !combines || value->operand_count != 2)
+        return false;
+    size_t own = value->operands[0]->kind == FORMULA_CARRIED ? 0 : 1;
+    return value->operands[own]->kind == FORMULA_CARRIED && !value->operands[1 - own]->has_carried;
+}
+
+// `y[i] = y[i - 1] + x[i]`
+static bool reads_another_step(const Machine *machine, const Slot *result)
+{
+    FOR_EACH(address, machine->accesses) {
+        if (!result->var && str_eq(address->base, result->address.base)
+            && address->offset != result->address.offset)
+            return true;
+    }
+    return false;
+}
+
+static bool walks_adjacent_elements(const Machine *machine)
+{
+    FOR_EACH(stepper, machine->steppers) {
+        double amount = 1;
+        if (stepper->amount && (!node_number(&amount, stepper->amount) || amount != 1))
+            return false;
+    }
+    bool walks = false;
+    FOR_EACH(address, machine->accesses) {
+        if (address->is_strided || address->base.len == 0)
+            return false;
+        walks |= address->varies;
+    }
+    return walks;
+}
+
+static bool has_constant_length(Machine *machine, const Node *loop)
+{
+    const Formula *condition = machine_evaluate(machine, node_child(loop, ROLE_CONDITION));
+    bool counts_down = condition->operand_count == 2 && condition->operands[0]->has_index;
+    return condition->operand_count == 2 && !counts_down
+           && condition->operands[0]->kind == FORMULA_CONSTANT;
+}
+
+ScalarLoop scalar_loop_work(Arena *arena, Codebase *codebase, const Node *loop)
+{
+    Machine machine = machine_new(arena, codebase);
+    machine_enter_loop(&machine, loop);
+    bool is_short = has_constant_length(&machine, loop);
+    machine_execute(&machine, node_child(loop, ROLE_BODY));
+    StepResults step = machine_results(&machine);
+    ScalarLoop work = {walks_adjacent_elements(&machine) && step.results.count && !is_short};
+    if (step.obstacle)
+        work.scalar_only = node_excerpt(arena, step.obstacle);
+    FOR_EACH(result, step.results) {
+        work.loads |= result->value->has_load;
+        if ((result->value->has_carried && !is_reduction(result))
+            || reads_another_step(&machine, result))
+            work.is_contiguous = false;
+        if (work.scalar_only.len == 0)
+            work.scalar_only = without_vector_form(&machine, result->value);
+    }
+    return work;
+}

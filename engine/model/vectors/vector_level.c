@@ -1,0 +1,247 @@
+#include "engine/model/vectors/vector_level.h"
+
+#include "engine/model/dispatch.h"
+#include "engine/model/flow/definitions.h"
+#include "engine/model/value_type.h"
+#include "engine/model/vectors/machine.h"
+#include "engine/model/vectors/vector_forms.h"
+
+typedef struct {
+    Arena *arena;
+    Codebase *codebase;
+    const Yaml *settings;
+    const Kernel *kernel;
+    Vectorization result;
+    SiteVec scalar_entries;
+    SiteVec device_loops;
+    Site vector_entry;
+    Site best;
+    Site vector_use;
+} Survey;
+
+static bool is_call_to(const Survey *survey, const char *list, const Node *node)
+{
+    return node_is(node, NODE_CALL)
+           && setting_lists_qualified(survey->settings, list, call_name(node));
+}
+
+static bool is_launch(const Survey *survey, const Node *node)
+{
+    const Yaml *settings = survey->codebase->rules->settings;
+    return node_is(node, NODE_CALL)
+           && (node_child(node, ROLE_LAUNCH)
+               || setting_lists_qualified(settings, "device.launchers", call_name(node)));
+}
+
+static bool runs_on_device(const Survey *survey, const Node *node)
+{
+    for (const Node *outer = node_function(node); outer; outer = node_function(outer)) {
+        if (outer->kind == NODE_LAMBDA && is_launch(survey, outer->parent))
+            return true;
+        FOR_ROLE(mark, outer, ROLE_DECORATOR) {
+            if (setting_lists(survey->codebase->rules->settings, "device.markers", node_name(mark)))
+                return true;
+        }
+        // Code in a helper is taken to be the device's if the device calls it.
+        for (size_t i = 0;
+             outer->kind == NODE_FUNCTION && outer->var && i < outer->var->mentions.count; i++) {
+            const Node *caller = node_function(outer->var->mentions.items[i]);
+            if (node_is(caller, NODE_LAMBDA) && is_launch(survey, caller->parent))
+                return true;
+        }
+    }
+    return false;
+}
+
+// Declaring an alias, or asking for the width, is not yet using the type.
+static bool uses_vector_type(const Survey *survey, const Node *node)
+{
+    if (node_is(node, NODE_VARIABLE))
+        return type_is_vector(survey->codebase, var_type(node->var));
+    const Node *callee = node_is(node, NODE_CALL) ? node_child(node, ROLE_CALLEE) : NULL;
+    if (!callee || setting_lists(survey->settings, "widths", name_last_part(callee->name)))
+        return false;
+    return type_is_vector(survey->codebase, type_of_qualifier(callee))
+           || (is_call_to(survey, "loads", node) && str_contains(callee->name, S("::")))
+           || is_call_to(survey, "helpers", node);
+}
+
+static bool is_innermost_loop(const Node *loop)
+{
+    FOR_DESCENDANT(part, loop) {
+        if (part != loop && node_is_loop(part))
+            return false;
+    }
+    return node_is_loop(loop);
+}
+
+static void note_first(Site *first, Site site)
+{
+    if (!first->node)
+        *first = site;
+}
+
+static void survey_node(Survey *survey, Site site)
+{
+    const Node *node = site.node;
+    const Rules *rules = survey->codebase->rules;
+    survey->result.is_launched |= is_launch(survey, node);
+    if (is_call_to(survey, "entries.widest", node)
+        || is_call_to(survey, "entries.reduction", node)) {
+        note_first(&survey->best, site);
+    } else if (is_call_to(survey, "entries.vector", node)) {
+        note_first(&survey->vector_entry, site);
+    } else if (is_call_to(survey, "entries.scalar", node)) {
+        VEC_PUSH(survey->arena, &survey->scalar_entries, site);
+    } else if (node_is(node, NODE_CALL) && is_dispatch_call(rules, node)) {
+        survey->result.dtypes |= dispatched_dtypes(rules, node);
+    } else if (uses_vector_type(survey, node)) {
+        note_first(&survey->vector_use, site);
+    } else if (node_is_loop(node) && is_innermost_loop(node) && runs_on_device(survey, node)) {
+        VEC_PUSH(survey->arena, &survey->device_loops, site);
+    }
+}
+
+static DtypeSet dtype_of_type(const Survey *survey, Type type)
+{
+    return DTYPE_BIT(dtype_from_spelling(survey->codebase->rules, type.name)) & DTYPES_ALL;
+}
+
+// The types that a template is instantiated with by name.
+static DtypeSet instantiated_dtypes(const Survey *survey)
+{
+    DtypeSet dtypes = 0;
+    FOR_EACH(part, survey->kernel->parts) {
+        FOR_DESCENDANT(node, part->node) {
+            if (node->role == ROLE_TEMPLATE && node_var(node->parent)
+                && node->kind != NODE_PARAMETER)
+                dtypes |= dtype_of_type(survey, type_resolve(node));
+        }
+    }
+    return dtypes;
+}
+
+// What the code spells out, else what the nearest dispatch gives it, else the whole kernel's.
+static DtypeSet dtypes_at(const Survey *survey, const Node *node, DtypeSet spelt)
+{
+    const Rules *rules = survey->codebase->rules;
+    if (spelt)
+        return spelt;
+    for (const Node *call = node_enclosing(node, NODE_CALL); call;
+         call = node_enclosing(call, NODE_CALL)) {
+        if (is_dispatch_call(rules, call) && dispatched_dtypes(rules, call))
+            return dispatched_dtypes(rules, call);
+    }
+    return survey->result.dtypes ? survey->result.dtypes : instantiated_dtypes(survey);
+}
+
+// The lambda, or the call operator of the functor, that an entry is given.
+static const Node *element_function(const Survey *survey, const Node *entry)
+{
+    const Node *argument = call_argument(entry, node_count(entry, ROLE_ARGUMENT) - 1);
+    const Node *value = resolved_value(survey->codebase, argument);
+    if (node_is(value, NODE_LAMBDA))
+        return value;
+    Str name = node_is(value, NODE_CALL) ? call_name(value)
+                                         : expression_type(survey->codebase, argument).name;
+    FOR_EACH(part, survey->kernel->parts) {
+        if (!node_is(part->node, NODE_CLASS) || !str_eq(part->node->name, name_last_part(name)))
+            continue;
+        FOR_CHILD(member, node_child(part->node, ROLE_BODY)) {
+            if (node_is_named(member, NODE_FUNCTION, "operator()"))
+                return member;
+        }
+    }
+    return NULL;
+}
+
+static DtypeSet entry_dtypes(const Survey *survey, const Node *entry)
+{
+    DtypeSet spelt = 0;
+    FOR_ROLE(parameter, element_function(survey, entry), ROLE_PARAMETER) {
+        DtypeSet dtype = dtype_of_type(survey, type_resolve(node_child(parameter, ROLE_TYPE)));
+        if (dtype == 0)
+            return dtypes_at(survey, entry, 0);
+        spelt |= dtype;
+    }
+    return dtypes_at(survey, entry, spelt);
+}
+
+// Those of the elements that the loop indexes.
+static DtypeSet loop_dtypes(const Survey *survey, const Node *loop)
+{
+    DtypeSet spelt = 0;
+    FOR_DESCENDANT(part, loop) {
+        if (!node_is(part, NODE_INDEX) && !node_is_named(part, NODE_UNARY, "*"))
+            continue;
+        DtypeSet dtype = dtype_of_type(survey, expression_type(survey->codebase, part));
+        if (dtype == 0)
+            return dtypes_at(survey, loop, 0);
+        spelt |= dtype;
+    }
+    return dtypes_at(survey, loop, spelt);
+}
+
+// Keeps the scalar code that has the least excuse.
+static void note_scalar_code(Vectorization *result, const Survey *survey, Site site,
+                             DtypeSet dtypes, Str scalar_only)
+{
+    DtypeSet served =
+        dtypes_from_texts(survey->codebase->rules, setting_texts(survey->settings, "dtypes"));
+    if (dtypes && !(dtypes & served))
+        return;
+    if (result->level == LEVEL_SCALAR && (result->scalar_only.len == 0 || scalar_only.len))
+        return;
+    result->level = LEVEL_SCALAR;
+    result->place = site;
+    result->dtypes = dtypes & served;
+    result->scalar_only = scalar_only;
+}
+
+static void judge_scalar_code(Survey *survey)
+{
+    Vectorization judged = survey->result;
+    judged.level = LEVEL_NO_VECTOR_PATH;
+    FOR_EACH(entry, survey->scalar_entries) {
+        const Node *function = element_function(survey, entry->node);
+        Str scalar_only =
+            function ? function_without_vector_form(survey->arena, survey->codebase, function)
+                     : node_excerpt(survey->arena, call_argument(entry->node, 1));
+        note_scalar_code(&judged, survey, *entry, entry_dtypes(survey, entry->node), scalar_only);
+    }
+    bool has_other_work = survey->device_loops.count > 1;
+    FOR_EACH(loop, survey->device_loops) {
+        ScalarLoop work = scalar_loop_work(survey->arena, survey->codebase, loop->node);
+        if (work.is_contiguous && (work.loads || !has_other_work))
+            note_scalar_code(&judged, survey, *loop, loop_dtypes(survey, loop->node),
+                             work.scalar_only);
+    }
+    survey->result = judged;
+    survey->result.is_launched |= survey->scalar_entries.count > 0;
+}
+
+Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const Kernel *kernel)
+{
+    Survey survey = {arena, codebase, setting(codebase->rules->settings, "vectors"), kernel};
+    FOR_EACH(part, kernel->parts) {
+        FOR_DESCENDANT(node, part->node)
+            survey_node(&survey, (Site){part->path, node});
+    }
+    Vectorization *result = &survey.result;
+    if (survey.vector_entry.node && !survey.best.node) {
+        result->level = LEVEL_VECTOR_ENTRY;
+        result->place = survey.vector_entry;
+        if (result->dtypes == 0)
+            result->dtypes = instantiated_dtypes(&survey);
+        FOR_DESCENDANT(node, survey.vector_entry.node) {
+            if (node_is(node, NODE_PARAMETER))
+                result->dtypes |= dtype_of_type(&survey, type_resolve(node_child(node, ROLE_TYPE)));
+        }
+    } else if (survey.best.node || survey.vector_use.node) {
+        result->level = LEVEL_BEST;
+        result->place = survey.best.node ? survey.best : survey.vector_use;
+    } else if (survey.scalar_entries.count || survey.device_loops.count) {
+        judge_scalar_code(&survey);
+    }
+    return *result;
+}
