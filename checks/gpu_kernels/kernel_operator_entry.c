@@ -14,16 +14,29 @@ static void report_missing(CheckContext *cx, Report report, Str name, const char
     check_report(cx, &report);
 }
 
-static void judge_kernel(CheckContext *cx, const Kernel *kernel)
+static KernelVec added_without_entry(CheckContext *cx)
 {
-    if (kernel->is_legacy || !check_judges(cx, kernel->path)
-        || setting_lists(cx->settings, "without_entry", kernel->name))
-        return;
-    const OperatorEntry *entry = operator_entry_of_kernel(cx->codebase, kernel->name);
-    if (entry)
-        check_evidence(cx, "has-entry",
-                       TEXT_ARGS({"entry", entry->name}, {"kernel", kernel->name}));
-    else
+    KernelVec without_entry = {0};
+    KernelVec added = kernel_changes_added_names(cx->scratch, cx->revisions);
+    FOR_EACH(kernel, added) {
+        if (kernel->is_legacy || !check_judges(cx, kernel->path)
+            || setting_lists(cx->settings, "without_entry", kernel->name))
+            continue;
+        const OperatorEntry *entry = operator_entry_of_kernel(cx->codebase, kernel->name);
+        if (entry)
+            check_evidence(cx, "has-entry",
+                           TEXT_ARGS({"entry", entry->name}, {"kernel", kernel->name}));
+        else
+            VEC_PUSH(cx->scratch, &without_entry, *kernel);
+    }
+    return without_entry;
+}
+
+static void judge_kernels(CheckContext *cx)
+{
+    KernelVec kernels =
+        kernel_changes_new_names(cx->scratch, cx->revisions, added_without_entry(cx));
+    FOR_EACH(kernel, kernels)
         report_missing(cx,
                        (Report){"no-entry", .path = kernel->path, .line = kernel->line,
                                 .args = {{"kernel", kernel->name}}},
@@ -32,8 +45,7 @@ static void judge_kernel(CheckContext *cx, const Kernel *kernel)
 
 static void judge_named_kernel(CheckContext *cx, const OperatorEntry *entry, Str name)
 {
-    if (kernels_find(kernel_changes_touched(cx->revisions), name)
-        || kernels_find(kernels_all(cx->codebase), name))
+    if (kernel_is_registered(cx->revisions, name))
         check_evidence(cx, "exists", TEXT_ARGS({"entry", entry->name}, {"name", name}));
     else
         report_missing(cx,
@@ -57,9 +69,7 @@ static void judge_infer_meta(CheckContext *cx, const OperatorEntry *entry)
 
 static void on_change(CheckContext *cx)
 {
-    KernelVec kernels = kernel_changes_new_names(cx->scratch, cx->revisions);
-    FOR_EACH(kernel, kernels)
-        judge_kernel(cx, kernel);
+    judge_kernels(cx);
     OperatorEntryVec entries = operator_entries_added(cx->scratch, cx->revisions);
     FOR_EACH(entry, entries) {
         if (!check_judges(cx, entry->path))

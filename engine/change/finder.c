@@ -58,6 +58,8 @@ static void explain_absence(const Finder *finder, Str revision)
     Str nearest = str_nearest(revision, repository_branch_names(finder->arena, repository));
     if (str_is(revision, "HEAD") && repository_is_unborn(repository))
         error_set(finder->error, "the current branch has no commit yet");
+    else if (str_is(revision, "HEAD"))
+        error_set(finder->error, "HEAD names a commit that is missing; run `git fsck`");
     else if (str_contains(revision, S("..")))
         error_set(finder->error, "`%.*s` is a range; give its ends as --base and --head",
                   STR_ARG(revision));

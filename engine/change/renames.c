@@ -193,6 +193,9 @@ static ProfileVec collect_votes(Arena *scratch, const Pairing *pairing, Profile 
     ProfileVec voted = {0};
     size_t votes_left = SPARE_VOTES + VOTES_PER_LINE * added->lines.count;
     FOR_EACH(clue, clues) {
+        // Votes for only some of a common line's holders would outweigh the better clues.
+        if (voted.count && clue->holders->count > votes_left)
+            break;
         for (size_t i = 0; i < clue->holders->count && votes_left; i++, votes_left--) {
             Profile *holder = clue->holders->items[i];
             if (holder->votes == 0)

@@ -4,6 +4,8 @@ kernels:
   sources: []
   # Those of them that others include, so that their macros can wrap a form elsewhere.
   headers: ["*.h", "*.hpp", "*.cuh"]
+  # Where a review looks for an older registration of a kernel that seems new; empty: all sources.
+  library: []
   # By macro: its `arguments` (name, backend, layout, function, and last, dtypes); the `backends`
   # or `dtypes` that it implies; and `legacy: true` if its operators are not in the operator YAML.
   forms: !open {}

@@ -38,5 +38,5 @@ items:
         text: "could not verify: `{name}` was not found, but `{file}` was skipped."
         action: "Check whether `{file}` has `{name}`."
     evidence:
-      has-entry: "the entry `{entry}` names the new kernel `{kernel}`"
+      has-entry: "the entry `{entry}` names the kernel `{kernel}`"
       exists: "`{name}`, which the entry `{entry}` names, exists"

@@ -8,6 +8,7 @@
 
 #include "engine/base/file.h"
 #include "engine/base/path.h"
+#include "engine/change/git/loose.h"
 #include "engine/change/git/ownership.h"
 
 enum {
@@ -51,12 +52,13 @@ static int open_as_git_would(git_repository **git, Arena *arena, Str folder)
     return code == 0 && work_folder ? git_repository_set_workdir(*git, work_folder, 0) : code;
 }
 
-// libgit2 follows a relative alternate only from the repository's own list.
-static void add_nested_alternates(Repository *repository, Arena *arena, Str objects, int depth)
+// Also its alternates: libgit2 follows a relative alternate only from the repository's own list.
+static void add_object_folder(Repository *repository, Arena *arena, Str objects, int depth)
 {
     Str list = {0};
     Str line = {0};
     Error absent = {arena};
+    loose_reader_add(arena, repository->objects, objects);
     if (depth > MAX_ALTERNATE_DEPTH
         || !file_read(&list, arena, path_below(arena, objects, S("info/alternates")), &absent))
         return;
@@ -67,7 +69,7 @@ static void add_nested_alternates(Repository *repository, Arena *arena, Str obje
         Str alternate = is_relative ? path_join(arena, objects, line) : str_copy(arena, line);
         if (is_relative && depth > 0)
             git_odb_add_disk_alternate(repository->objects, alternate.ptr);
-        add_nested_alternates(repository, arena, alternate, depth + 1);
+        add_object_folder(repository, arena, alternate, depth + 1);
     }
 }
 
@@ -161,7 +163,7 @@ static bool prepare(Repository *repository, Arena *arena, Str start, Error *erro
                          library_error());
     Str common = folder_path(arena, git_repository_commondir(repository->git));
     repository->is_shallow = access(path_below(arena, common, S("shallow")).ptr, F_OK) == 0;
-    add_nested_alternates(repository, arena, path_below(arena, common, S("objects")), 0);
+    add_object_folder(repository, arena, path_below(arena, common, S("objects")), 0);
     add_alternates_from_environment(repository, arena);
     read_settings(repository, arena);
     detach_index(repository);
@@ -201,8 +203,10 @@ Str repository_resolve(Arena *arena, Repository *repository, Str revision, Error
     int code = git_revparse_single(&object, repository->git, str_copy(arena, revision).ptr);
     if (code == GIT_ENOTFOUND || code == GIT_EINVALIDSPEC)
         return id;
-    if (code != 0)
-        error_set(why, "cannot read revision `%.*s`: %s", STR_ARG(revision), library_error());
+    if (code == GIT_EAMBIGUOUS)
+        error_set(why, "revision `%.*s` is ambiguous; give more digits", STR_ARG(revision));
+    else if (code != 0)
+        error_set(why, "revision `%.*s` cannot be read; run `git fsck`", STR_ARG(revision));
     else if (git_object_peel(&commit, object, GIT_OBJECT_COMMIT) != 0)
         error_set(why, "`%.*s` is not a commit", STR_ARG(revision));
     else

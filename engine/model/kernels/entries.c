@@ -83,10 +83,25 @@ static Str entry_name(const Rules *rules, const Yaml *entry)
     return (Str){0};
 }
 
+// The API generator takes the last of a repeated key, and real files have some.
+static const Yaml *read_document(Codebase *codebase, Str path)
+{
+    Str bytes = {0};
+    if (!codebase_text(&bytes, codebase, path))
+        return NULL;
+    YamlLimits limits = codebase->rules->yaml_limits;
+    limits.last_duplicate_wins = true;
+    Error error = {codebase->arena};
+    const Yaml *document = yaml_read(codebase->arena, path, bytes, &limits, &error);
+    if (!document)
+        codebase_skip(codebase, path, error.message);
+    return document;
+}
+
 static void read_entries(OperatorEntryVec *entries, Codebase *codebase, Str path)
 {
     Arena *arena = codebase->arena;
-    const Yaml *document = codebase_yaml(codebase, path);
+    const Yaml *document = read_document(codebase, path);
     FOR_EACH_MEMBER(member, document)
     {
         const Yaml *kernel = yaml_get(yaml_get(member, S("kernel")), S("func"));

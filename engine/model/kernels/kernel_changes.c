@@ -63,15 +63,35 @@ static KernelVec without_names_of(Arena *arena, KernelVec kernels, KernelVec kno
     return rest;
 }
 
-KernelVec kernel_changes_new_names(Arena *arena, const Revisions *revisions)
+KernelVec kernel_changes_added_names(Arena *arena, const Revisions *revisions)
 {
-    KernelVec suspects = touched_in(revisions, revisions->head);
-    if (suspects.count)
-        suspects = without_names_of(arena, suspects, touched_in(revisions, revisions->base));
-    if (suspects.count == 0)
-        return suspects;
+    KernelVec touched = touched_in(revisions, revisions->head);
+    if (touched.count == 0)
+        return touched;
+    return without_names_of(arena, touched, touched_in(revisions, revisions->base));
+}
+
+KernelVec kernel_changes_new_names(Arena *arena, const Revisions *revisions, KernelVec added)
+{
+    if (added.count == 0)
+        return added;
     StrVec names = {0};
-    FOR_EACH(suspect, suspects)
-        VEC_PUSH(arena, &names, suspect->name);
-    return without_names_of(arena, suspects, kernels_named(revisions->base, names));
+    FOR_EACH(kernel, added)
+        VEC_PUSH(arena, &names, kernel->name);
+    return without_names_of(arena, added, kernels_named(revisions->base, names));
+}
+
+static bool holds(KernelVec kernels, Str name)
+{
+    FOR_EACH(kernel, kernels) {
+        if (str_eq(kernel->name, name))
+            return true;
+    }
+    return false;
+}
+
+bool kernel_is_registered(const Revisions *revisions, Str name)
+{
+    return holds(touched_in(revisions, revisions->head), name)
+           || holds(kernels_all(revisions->head), name);
 }

@@ -9,5 +9,11 @@ KernelVec kernel_changes_touched(const Revisions *revisions);
 
 GpuAdditionVec kernel_changes_on_gpu(Arena *arena, const Revisions *revisions);
 
-// The first registration of each name that the base does not have.
-KernelVec kernel_changes_new_names(Arena *arena, const Revisions *revisions);
+// The first registration of each name that the changed files did not register before.
+KernelVec kernel_changes_added_names(Arena *arena, const Revisions *revisions);
+
+// Those of them whose name is nowhere else in the base either. This is the slow step.
+KernelVec kernel_changes_new_names(Arena *arena, const Revisions *revisions, KernelVec added);
+
+// Whether the head registers a kernel of this name anywhere.
+bool kernel_is_registered(const Revisions *revisions, Str name);

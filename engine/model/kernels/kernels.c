@@ -5,7 +5,8 @@
 
 enum {
     MAX_ALIAS_STEPS = 8,
-    MAX_ALTERNATIVES = 16, // of one name or back end, over the arms of an #if
+    MAX_SEARCHED_NAMES = 16, // for more, reading every registration is faster
+    MAX_ALTERNATIVES = 16,   // of one name or back end, over the arms of an #if
 };
 
 bool kernels_are_configured(const Rules *rules)
@@ -151,24 +152,17 @@ static StrVec shared_wrappers(Codebase *codebase, StrVec paths)
     return names;
 }
 
-static void *find_registering_files(Codebase *codebase)
+static StrVec registering_files(Codebase *codebase)
 {
     StrVec sources = codebase_files(codebase, codebase->rules->settings, "kernels.sources");
     StrVec form_needles = kernel_form_needles(codebase);
-    StrVec *files = NEW(codebase->arena, StrVec);
-    *files = codebase_search(codebase, sources, form_needles);
-    StrVec needles = shared_wrappers(codebase, *files);
-    if (needles.count) {
-        FOR_EACH(needle, form_needles)
-            VEC_PUSH(codebase->arena, &needles, *needle);
-        *files = codebase_search(codebase, sources, needles);
-    }
-    return files;
-}
-
-static StrVec registering_files(Codebase *codebase)
-{
-    return *(StrVec *)codebase_model(codebase, find_registering_files);
+    StrVec files = codebase_search(codebase, sources, form_needles);
+    StrVec needles = shared_wrappers(codebase, files);
+    if (needles.count == 0)
+        return files;
+    FOR_EACH(needle, form_needles)
+        VEC_PUSH(codebase->arena, &needles, *needle);
+    return codebase_search(codebase, sources, needles);
 }
 
 static void *find_all(Codebase *codebase)
@@ -185,8 +179,8 @@ KernelVec kernels_all(Codebase *codebase)
 
 KernelVec kernels_named(Codebase *codebase, StrVec names)
 {
-    StrVec files = registering_files(codebase);
-    if (names.count > MAX_ALTERNATIVES || shared_wrappers(codebase, files).count)
+    StrVec files = codebase_files(codebase, codebase->rules->settings, "kernels.library");
+    if (names.count > MAX_SEARCHED_NAMES || files.count == 0)
         return kernels_all(codebase);
     // A name that is not in the file as such can only come from pasting.
     StrVec needles = {0};
@@ -207,15 +201,6 @@ KernelVec kernels_affected_by(Codebase *codebase, StrVec paths)
     StrVec with_forms = codebase_search(codebase, sources, kernel_form_needles(codebase));
     return shared_wrappers(codebase, with_forms).count ? kernels_all(codebase)
                                                        : kernels_in(codebase, sources);
-}
-
-const Kernel *kernels_find(KernelVec kernels, Str name)
-{
-    FOR_EACH(kernel, kernels) {
-        if (str_eq(kernel->name, name))
-            return kernel;
-    }
-    return NULL;
 }
 
 Str kernels_skipped_file(const Codebase *codebase, const char *setting_path)

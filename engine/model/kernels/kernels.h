@@ -25,14 +25,11 @@ bool kernels_are_configured(const Rules *rules);
 // The results are in order of path and line, and live as long as the codebase.
 KernelVec kernels_all(Codebase *codebase);
 
-// At least those with one of these names. Files that cannot hold one are only searched.
+// At least those in `kernels.library` with one of these names. Other files are only searched.
 KernelVec kernels_named(Codebase *codebase, StrVec names);
 
 // Those that a change to these files can affect.
 KernelVec kernels_affected_by(Codebase *codebase, StrVec paths);
-
-// NULL if there is none.
-const Kernel *kernels_find(KernelVec kernels, Str name);
 
 // A file that matches the path patterns at `setting_path` and was skipped, or empty.
 Str kernels_skipped_file(const Codebase *codebase, const char *setting_path);

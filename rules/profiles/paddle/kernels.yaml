@@ -2,6 +2,9 @@ kernels:
   sources: ["/paddle/**/*.cc", "/paddle/**/*.cu", "/paddle/**/*.kps", "/paddle/**/*.h",
             "/paddle/**/*.cuh", "/backends/**/*.cc", "/backends/**/*.cu", "/backends/**/*.h",
             "!/paddle/cinn/", "!tests/", "!test/", "!*_test.cc", "!*_test.cu", "!test_*.cc"]
+  # The folders from which Paddle's build collects kernels.
+  library: ["/paddle/*/kernels/**/*.c?", "/paddle/*/kernels/**/*.kps",
+            "/paddle/fluid/operators/**/*.c?", "!tests/", "!*_test.c?", "!test_*.cc"]
   forms:
     PD_REGISTER_KERNEL: &typed {arguments: [name, backend, layout, function, dtypes]}
     PD_REGISTER_BUILTIN_KERNEL: *typed
