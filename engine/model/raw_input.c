@@ -36,7 +36,8 @@ static const Node *viewed_operand(const Tracer *tracer, const Node *node)
 
 static bool is_input(const Tracer *tracer, const Node *parameter)
 {
-    if (parameter->parent->kind != NODE_FUNCTION || lists(tracer, "outputs", parameter->name))
+    if (parameter->parent->kind != NODE_FUNCTION || lists(tracer, "outputs", parameter->name)
+        || lists(tracer, "scalars", parameter->name))
         return false;
     Type type = var_type(parameter->var);
     bool is_mutable = (type.flags & FLAG_REFERENCE) && !(type.flags & FLAG_CONST);
@@ -256,9 +257,17 @@ const Node *raw_input_parameter(Codebase *codebase, const Yaml *words, Site tens
     return tracer.steps > MOST_STEPS ? NULL : parameter;
 }
 
+static bool is_written_through(const Node *pointer)
+{
+    return pointer->role == ROLE_OBJECT && pointer->parent->kind == NODE_INDEX
+           && pointer->parent->role == ROLE_TARGET;
+}
+
 static bool use_spans_elements(const Yaml *words, const Node *pointer)
 {
     const Node *use = outermost_same_value(pointer);
+    if (is_written_through(use))
+        return false;
     const Node *parent = use->parent;
     double index = 1;
     if (parent->kind == NODE_INDEX && node_number(&index, node_child(parent, ROLE_VALUE)))

@@ -8,6 +8,6 @@
 // Otherwise NULL. `words` holds the vocabulary.
 const Node *raw_input_parameter(Codebase *codebase, const Yaml *words, Site tensor);
 
-// Whether the pointer that `call` gives is used to run over elements. One that is only compared,
-// turned into a number or read at its start does not depend on the layout.
+// Whether the pointer that `call` gives is used to read elements. One that is only compared,
+// written through, tested for alignment or read at its start does not depend on the layout.
 bool pointer_spans_elements(Codebase *codebase, const Yaml *words, const Node *call);

@@ -33,9 +33,10 @@ triton:
                    "*_mapping", "*positions", labels, repeats, condition, cond]
   float32_inputs: ["*mean", "*mean_ptr", "*rstd*", "*inv_std*", "*invstd*", "*inv_rms*", "*lse*",
                    "*logsumexp*", "running_*", "*_norm", norm, "*_scale", "*_scales", total_weight]
-  # Wrappers that ATen defines for integers only.
-  integer_operators: ["*bitwise_*", gcd, "gcd_*", lcm, "lcm_*", "*left_shift*", "*right_shift*",
-                      "*lshift*", "*rshift*"]
+  # Wrappers of operators that ATen does not define for half precision.
+  operators_without_half: [polar, "*bitwise_*", gcd, "gcd_*", lcm, "lcm_*",
+                           "*left_shift*", "*right_shift*",
+                           "*lshift*", "*rshift*"]
   # Calls whose arguments are the only dtypes that a decorated wrapper gets, and keywords of a
   # decorator that take such a call, a list of dtypes, or a function that tests the arguments.
   dtype_limiters: ["*supported_dtypes", "*allowed_dtypes"]
@@ -82,7 +83,9 @@ triton:
   ranges: [range, static_range]
   hints: [constexpr, multiple_of, max_contiguous, max_constancy]
   dtype_attributes: [dtype, type, element_ty, scalar]
-  same_data_attributes: [T, mT, data, value, values, real, imag]
+  same_data_attributes: [T, mT, data, value, values]
+  # Parts of complex tensors, which are not taken to be of half precision.
+  complex_parts: [real, imag, view_as_real]
   # The dtypes for which each test holds.
   dtype_tests: !open
     is_floating_point: &floats [float16, bfloat16, float32, float64, float8]

@@ -29,6 +29,8 @@ items:
         # Parameters with these names are outputs, as are references that are not const.
         outputs: [out, "out_*", "*_out", "output*", "*_output_", "result*", dst, "dst_*", "grad_input*",
                   "*workspace*", "*buffer*"]
+        # Parameters with these names hold a single element.
+        scalars: [lr, grad_scale, found_inf, growth_tracker, inv_scale, scale_ub, "*_scalar", seed]
         # Types that hold input tensors without naming them.
         tensor_lists: [TensorList, ITensorListRef]
         # Methods whose result may have the strides of their object, or worse.

@@ -41,8 +41,13 @@ static Indexing add_indexing(Machine *m, Indexing a, Indexing b)
     sum.overhang = a.overhang ? a.overhang : b.overhang;
     if (sum.axis && lanes && term_equal(sum.stride, lanes) && lanes->op != TERM_DIMENSION
         && !term_is_number(lanes, 1)) {
-        m->launch->tiles[sum.axis - 1].block = lanes;
+        Tile *tile = &m->launch->tiles[sum.axis - 1];
+        tile->has_other_strides |= tile->block && !term_equal(tile->block, lanes);
+        tile->block = lanes;
         sum.overhang = lanes;
+    } else if (sum.axis && lanes && !term_equal(sum.stride, lanes)
+               && term_is_multiple_of(sum.stride, lanes)) {
+        m->launch->tiles[sum.axis - 1].has_other_strides = true;
     }
     return sum;
 }
@@ -128,14 +133,17 @@ const Value *tm_arithmetic(Machine *m, const Node *node, Str op, const Value *le
                        || (right->kind == VALUE_NUMBER && right->inputs);
     if (tests_dtype && (str_is(op, "&") || str_is(op, "|")))
         return tm_logical(m, str_is(op, "&"), left, right);
-    if (str_is(op, "/") || str_is(op, "//") || str_is(op, "%"))
+    // In a kernel, `//` splits an index, and with an empty extent there is none to split.
+    if (str_is(op, "/") || (str_is(op, "//") && (!m->launch || left->kind == VALUE_DATA)))
         check_divisor(m, node, right);
-    if (str_is(op, "%") && !m->launch)
+    if (str_is(op, "%") && (!m->launch || left->term->roots & ROOT_SIZE) && !left->indexing.lanes
+        && !left->indexing.axis && !left->indexing.overhang)
         VEC_PUSH(m->arena, &m->remainder_divisors, right->term);
     Value *result = result_of(m, node, op, left, right);
     result->term = combine_terms(m, op, left->term, right->term);
     result->node = node;
     result->is_float = left->is_float || right->is_float || str_is(op, "/");
+    result->is_runtime = left->is_runtime || right->is_runtime;
     if (m->launch) {
         result->indexing = combine_indexing(m, op, left, right);
         result->pointer = pointer_of(op, left, right);

@@ -1,5 +1,7 @@
 // Functions that mean the same in a wrapper and in a kernel: Python's own, and those on sizes and
 // dtypes.
+#include <math.h>
+
 #include "engine/model/triton/machine.h"
 
 static const Value *first_argument(const Call *call)
@@ -76,7 +78,9 @@ static const Value *round_up(Machine *m, const Call *call)
 
 static const Value *to_float(Machine *m, const Call *call)
 {
-    Value *number = tv_number(m, first_argument(call)->term);
+    const Value *source = first_argument(call);
+    Value *number =
+        source->kind == VALUE_TEXT ? tv_constant(m, INFINITY) : tv_number(m, source->term);
     number->is_float = true;
     return has_data(call) ? NULL : number;
 }

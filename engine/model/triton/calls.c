@@ -172,6 +172,18 @@ const Value *tm_run_listed(Machine *m, const Call *call, const Builtin *builtins
     return result;
 }
 
+// Calls or launches each of the functions that the value may be. `grid` is NULL for a call.
+static const Value *call_each(Machine *m, const Value *function, const Call *call,
+                              const Value *grid)
+{
+    const Value *result = NULL;
+    for (; function; function = function->alternative)
+        result = tv_join(m, result,
+                         grid ? tm_launch(m, function->function, call, grid)
+                              : tm_invoke(m, function->function, call));
+    return result;
+}
+
 static const Value *call_library(Machine *m, const Call *call)
 {
     const Value *result = tm_python_builtin(m, call);
@@ -253,8 +265,8 @@ static const Value *call_subscript(Machine *m, const Node *node)
     if (object->kind == VALUE_DICT)
         object = tm_item(m, object, index);
     else if (object->kind == VALUE_FUNCTION && !m->launch)
-        return tm_launch(m, object->function, &call, index);
-    return object->kind == VALUE_FUNCTION ? tm_invoke(m, object->function, &call)
+        return call_each(m, object, &call, index);
+    return object->kind == VALUE_FUNCTION ? call_each(m, object, &call, NULL)
                                           : tv_new(m, VALUE_UNKNOWN);
 }
 
@@ -271,7 +283,7 @@ const Value *tm_call(Machine *m, const Node *node)
     const Value *function = tm_evaluate(m, callee);
     Call call = tm_arguments(m, node, NULL);
     if (function->kind == VALUE_FUNCTION)
-        return tm_invoke(m, function->function, &call);
+        return call_each(m, function, &call, NULL);
     call.name = function->kind == VALUE_UNKNOWN ? function->name : (Str){0};
     return call_library(m, &call);
 }

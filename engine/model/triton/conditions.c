@@ -108,6 +108,11 @@ static const Value *ordering(Machine *m, Order accepted, const Value *left, cons
     }
     if (left->kind == VALUE_DATA || right->kind == VALUE_DATA)
         return tv_typed(m, VALUE_DATA, DTYPE_BOOL);
+    // `n == BLOCK` minds the remainder as much as `n % BLOCK` does.
+    if (accepted == SAME && (left->term->roots & right->term->roots & ROOT_SIZE)) {
+        VEC_PUSH(m->arena, &m->remainder_divisors, left->term);
+        VEC_PUSH(m->arena, &m->remainder_divisors, right->term);
+    }
     Truth truth = accepted == SAME ? tm_equal(m, left, right) : TRUTH_UNKNOWN;
     if (value_is_constant(left) && value_is_constant(right))
         truth = truth_from(holds(accepted, left->term->number, right->term->number));

@@ -1,4 +1,5 @@
 // Evaluates expressions, calls and operators aside.
+#include "engine/model/python/module.h"
 #include "engine/model/triton/machine.h"
 
 static const Value *literal_number(Machine *m, const Node *node)
@@ -165,6 +166,18 @@ static const Value *conditional(Machine *m, const Node *node)
     return tv_join(m, taken, other);
 }
 
+// In a kernel, `total = 0.0` makes a float32 tensor; only an annotation keeps it a constant.
+static const Value *materialised(Machine *m, const Node *target, const Value *value)
+{
+    if (value->kind != VALUE_NUMBER || !value->is_float || !target->var)
+        return value;
+    if (python_binding_count(target->var) > 1 && !value->term->roots && !value->is_runtime)
+        return tv_typed(m, VALUE_DATA, DTYPE_FLOAT32);
+    Value *scalar = tv_copy(m, value);
+    scalar->is_runtime = true;
+    return scalar;
+}
+
 static const Value *assignment(Machine *m, const Node *node)
 {
     const Node *source = node_child(node, ROLE_VALUE);
@@ -172,8 +185,9 @@ static const Value *assignment(Machine *m, const Node *node)
     if (!str_is(node->name, "=") && !str_is(node->name, ":="))
         value = tm_arithmetic(m, node, str_without_suffix(node->name, S("=")),
                               tm_evaluate(m, node->first_child), value);
+    bool materialises = m->launch && !node_child(node, ROLE_TYPE);
     FOR_ROLE(target, source ? node : NULL, ROLE_TARGET)
-        tm_assign(m, target, value);
+        tm_assign(m, target, materialises ? materialised(m, target, value) : value);
     return value;
 }
 

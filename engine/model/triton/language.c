@@ -27,8 +27,12 @@ static Value *common_type(Machine *m, const Call *call, size_t first)
     Value *common = tv_new(m, VALUE_NUMBER);
     for (size_t i = first; i < call->arguments.count; i++) {
         const Value *value = call->arguments.items[i].value;
-        if (value->kind == VALUE_DATA)
+        if (value->kind == VALUE_DATA || common->kind == VALUE_DATA) {
             common = tm_common_type(m, common, value);
+        } else {
+            common->is_runtime |= value->is_runtime;
+            common->is_float |= value->is_float;
+        }
     }
     return common;
 }
@@ -37,6 +41,7 @@ static const Value *program_id(Machine *m, const Call *call)
 {
     const Term *axis = operand(m, call, 0, "axis")->term;
     Value *id = tv_new(m, VALUE_NUMBER);
+    id->is_runtime = true;
     if (axis->op == TERM_CONSTANT && axis->number >= 0 && axis->number < GRID_AXES)
         id->indexing = (Indexing){(int)axis->number + 1, term_constant(m->arena, 1)};
     return id;
@@ -62,6 +67,7 @@ static const Value *arange(Machine *m, const Call *call)
 {
     const Argument *end = tm_find_argument(call, 1, S("end"));
     Value *range = tv_new(m, VALUE_NUMBER);
+    range->is_runtime = true;
     if (!end)
         return range;
     const Term *length = end->value->term;

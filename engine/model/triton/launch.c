@@ -38,12 +38,9 @@ static bool is_constexpr(const Machine *m, const Node *parameter)
 static const Value *kernel_argument(Machine *m, const Node *parameter, const Value *value)
 {
     Value *argument = tv_copy(m, value);
-    // A float that is no compile-time constant arrives as a float32 tensor.
-    if (value->is_float && value->kind == VALUE_NUMBER && !is_constexpr(m, parameter)
-        && setting_flag(m->session->words, "float_arguments_promote")) {
-        argument->kind = VALUE_DATA;
-        argument->dtype = DTYPE_FLOAT32;
-    } else if (value->kind == VALUE_TENSOR) {
+    argument->is_runtime = !is_constexpr(m, parameter);
+    argument->is_float |= value->kind != VALUE_NUMBER && !(value->term->roots & ROOT_SIZE);
+    if (value->kind == VALUE_TENSOR) {
         argument->pointer = value;
     } else if (value->dtype == DTYPE_BOOL) {
         argument->pointer = tv_typed(m, VALUE_TENSOR, DTYPE_BOOL);
@@ -96,10 +93,26 @@ static Roots roots_of(const Value *value)
     return roots;
 }
 
+// A block size that the wrapper has tried as a divisor, perhaps in a search for one that fits.
+static void note_divisors(Machine *m, const Call *call)
+{
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        const Var *var = node_var(call->arguments.items[i].node);
+        for (size_t use = 0;
+             var && var->scope->kind != NODE_FILE && use < var->mentions.count && tm_step(m);
+             use++) {
+            const Node *mention = var->mentions.items[use];
+            if (mention->role == ROLE_RIGHT && node_is_named(mention->parent, NODE_BINARY, "%"))
+                VEC_PUSH(m->arena, &m->remainder_divisors, call->arguments.items[i].value->term);
+        }
+    }
+}
+
 const Value *tm_launch(Machine *m, Site kernel, const Call *call, const Value *grid)
 {
     if (kernel.node->kind != NODE_FUNCTION || m->state.has_ended)
         return tv_new(m, VALUE_UNKNOWN);
+    note_divisors(m, call);
     ValueVec parameters = tm_bind(m, kernel, call);
     const Value *meta = complete_parameters(m, kernel, parameters);
     if (value_is(grid, VALUE_FUNCTION))
@@ -137,7 +150,7 @@ const Value *tm_launch_elementwise(Machine *m, Site kernel, const Node *call, Va
         const Value *given = *value ? *value : tv_new(m, VALUE_UNKNOWN);
         if (node_is_named(flag, NODE_CONSTANT, "False") || given->kind == VALUE_NUMBER) {
             Value *scalar = tv_number(m, given->term);
-            scalar->is_float = given->is_float;
+            scalar->is_float = given->is_float || given->kind != VALUE_NUMBER;
             *value = kernel_argument(m, parameter, scalar);
         } else {
             first_tensor = first_tensor ? first_tensor : given;

@@ -62,7 +62,9 @@ static TritonFaultKind grid_fault(const Term *programs, Tile tile)
 
 static void judge_axis(Machine *m, const Launch *launch, const Value *programs, Tile tile)
 {
-    TritonFaultKind kind = tile.block ? grid_fault(programs->term, tile) : FAULT_KIND_COUNT;
+    if (!tile.block || tile.has_other_strides)
+        return;
+    TritonFaultKind kind = grid_fault(programs->term, tile);
     if (kind == FAULT_KIND_COUNT)
         return;
     // The finding sits where the grid is computed, if that is in the wrapper.

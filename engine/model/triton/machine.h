@@ -50,7 +50,8 @@ typedef struct {
 // One axis of the grid, where the kernel computes `program_id * block + arange(0, block)`.
 typedef struct {
     const Term *block;
-    const Term *bound; // what that index is compared with
+    const Term *bound;      // what that index is compared with
+    bool has_other_strides; // as in a kernel that is unrolled by hand
 } Tile;
 
 // What a kernel was seen to do during one launch.
@@ -88,8 +89,9 @@ typedef struct {
 typedef struct {
     Session *session;
     Arena *arena;
-    Dtype assumed;    // the dtype of the inputs
-    bool tests_dtype; // another assumption might take another path
+    Dtype assumed;       // the dtype of the inputs
+    bool tests_dtype;    // another assumption might take another path
+    bool takes_defaults; // for the entry's options
     unsigned symbol_count;
     unsigned input_count;
     Inputs excluded;     // refused in half precision
@@ -210,6 +212,7 @@ Value *tm_needs_precision(Machine *m, TritonFaultKind kind, const Node *node, St
 // wrappers.c
 const Value *tm_call_wrapper(Machine *m, Site function, const Node *call, ValueVec parameters);
 const Value *tm_apply_autograd(Machine *m, Site class, const Call *call);
+bool tm_is_option(const Node *parameter); // it defaults to a truth value or a text
 void tm_run_entry(Machine *m, Site entry, Doubt doubt);
 Value *tm_named_input(Machine *m, Str name, Doubt doubt); // some names tell the dtype
 const Node *tm_method(const Node *class, Str name);

@@ -20,10 +20,14 @@ Value *tm_loaded(Machine *m, const Value *tensor, Site load)
     return data;
 }
 
-// Scalars and integers take the dtype of the floats that they meet.
+// Constants and integers take the dtype of the floats that they meet. A float that is only known at
+// run time does not: Triton makes it a float32 tensor.
 static bool is_weak(const Machine *m, const Value *value)
 {
-    return value->kind != VALUE_DATA || dtype_is_exact(tv_dtype(m, value));
+    if (value->kind == VALUE_DATA)
+        return dtype_is_exact(tv_dtype(m, value));
+    return !value->is_runtime || !value->is_float
+           || !setting_flag(m->session->words, "float_arguments_promote");
 }
 
 static Value *bare(Machine *m, const Value *value)
@@ -40,7 +44,9 @@ static Value *bare(Machine *m, const Value *value)
 static const Value *deciding_operand(const Machine *m, const Value *a, const Value *b)
 {
     if (is_weak(m, a) || is_weak(m, b))
-        return is_weak(m, b) && a->kind == VALUE_DATA ? a : b;
+        return is_weak(m, b) && (a->kind == VALUE_DATA || !is_weak(m, a)) ? a : b;
+    if (a->kind != VALUE_DATA || b->kind != VALUE_DATA)
+        return a->kind == VALUE_DATA ? b : a;
     if (!dtype_is_half(tv_dtype(m, a)) || !dtype_is_half(tv_dtype(m, b)))
         return dtype_is_half(tv_dtype(m, a)) ? b : a;
     return !a->load.node || (b->load.node && b->steps > a->steps) ? b : a;

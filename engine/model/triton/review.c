@@ -4,13 +4,14 @@
 #include "engine/model/python_names.h"
 #include "engine/model/triton/machine.h"
 
-static void run_assuming(Session *session, Site entry, Doubt doubt)
+static void run_assuming(Session *session, Site entry, Doubt doubt, bool takes_defaults)
 {
     static const Dtype ASSUMPTIONS[] = {DTYPE_FLOAT16, DTYPE_BFLOAT16, DTYPE_UNKNOWN};
     bool tests_dtype = true;
     for (size_t i = 0; i < COUNT_OF(ASSUMPTIONS) && tests_dtype; i++) {
         Frame outside = {.function = {entry.path}};
-        Machine machine = {session, arena_new(), ASSUMPTIONS[i], .frame = &outside};
+        Machine machine = {session, arena_new(), ASSUMPTIONS[i], .takes_defaults = takes_defaults,
+                           .frame = &outside};
         tm_run_entry(&machine, entry, doubt);
         tm_report_suspicions(&machine);
         tests_dtype = i > 0 || machine.tests_dtype;
@@ -18,16 +19,41 @@ static void run_assuming(Session *session, Site entry, Doubt doubt)
     }
 }
 
+static bool launches(const Node *definition)
+{
+    FOR_DESCENDANT(part, definition) {
+        if (part->kind == NODE_INDEX && part->role == ROLE_CALLEE)
+            return true;
+    }
+    return false;
+}
+
+static bool has_options(const Node *definition)
+{
+    FOR_CHILD(child, definition) {
+        if (tm_is_option(child))
+            return true;
+    }
+    return false;
+}
+
 static void run_entry(Session *session, Site entry, Doubt doubt)
 {
     size_t budget = setting_count(session->words, "steps_per_wrapper");
     budget = budget < session->file_steps_left ? budget : session->file_steps_left;
     session->steps_left = budget;
-    if (budget)
-        run_assuming(session, entry, doubt);
+    // The plainest call proves what a call with open options leaves in doubt.
+    if (budget && has_options(entry.node))
+        run_assuming(session, entry, doubt, true);
+    if (session->steps_left)
+        run_assuming(session, entry, doubt, false);
     session->file_steps_left -= budget - session->steps_left;
     map_put_pointer(session->codebase->arena, &session->entered, entry.node, entry.node);
-    if (session->steps_left == 0)
+    // A function that is given nothing and launches nothing, such as a list of configurations, has
+    // no part in any operator's data.
+    bool handles_data = entry.node->kind == NODE_CLASS || node_child(entry.node, ROLE_PARAMETER)
+                        || launches(entry.node);
+    if (session->steps_left == 0 && handles_data)
         VEC_PUSH(session->codebase->arena, &session->review->faults,
                  (TritonFault){FAULT_TOO_INTRICATE, entry, entry.node->name});
 }
@@ -124,15 +150,6 @@ static bool is_launchable(const Session *session, const Node *definition)
     FOR_DESCENDANT(part, is_kernel(session, definition) ? definition : NULL) {
         if (part->kind == NODE_CALL
             && setting_lists(session->words, "language.stores", call_name(part)))
-            return true;
-    }
-    return false;
-}
-
-static bool launches(const Node *definition)
-{
-    FOR_DESCENDANT(part, definition) {
-        if (part->kind == NODE_INDEX && part->role == ROLE_CALLEE)
             return true;
     }
     return false;

@@ -110,7 +110,7 @@ static void run_loop(Machine *m, const Node *loop)
 {
     const Value *sequence = tm_evaluate(m, node_child(loop, ROLE_VALUE));
     if (sequence->kind == VALUE_TUPLE && sequence->items.count <= LONGEST_UNROLLED_LOOP
-        && sequence->items.count > 0) {
+        && sequence->items.count > 0 && !value_is_constant(sequence->items.items[0])) {
         for (size_t i = 0; i < sequence->items.count; i++)
             run_round(m, loop, sequence->items.items[i]);
     } else {

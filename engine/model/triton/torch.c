@@ -112,6 +112,12 @@ static const Value *conversion(Machine *m, const Call *call)
     return tensor;
 }
 
+static const Value *complex_part(Machine *m, const Call *call)
+{
+    (void)call;
+    return tv_typed(m, VALUE_TENSOR, DTYPE_UNKNOWN);
+}
+
 static const Value *integer_result(Machine *m, const Call *call)
 {
     return requested_dtype(call) ? NULL : tv_typed(m, VALUE_TENSOR, DTYPE_INT64);
@@ -210,6 +216,7 @@ const Value *tm_torch_call(Machine *m, const Call *call)
         {"dtype_limiters", dtype_limit},
         {"autograd.save", save},
         {"type_promotions", promoted_type},
+        {"complex_parts", complex_part},
     };
     Dtype named = dtype_from_spelling(m->session->codebase->rules, call->name);
     if (call->receiver && named != DTYPE_UNKNOWN)
@@ -233,6 +240,8 @@ const Value *tm_tensor_attribute(Machine *m, const Value *tensor, Str name)
         return shape_of(m, tensor);
     if (tm_lists(m, "same_data_attributes", name))
         return tensor;
+    if (tm_lists(m, "complex_parts", name))
+        return tv_typed(m, VALUE_TENSOR, DTYPE_UNKNOWN);
     const Value *property = tm_dtype_property(m, typed, name);
     return property ? property : tv_new(m, VALUE_UNKNOWN);
 }

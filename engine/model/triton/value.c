@@ -114,6 +114,20 @@ static void join_items(Machine *m, Value *joined, const Value *other, unsigned d
                  join(m, items.items[i], other->items.items[i], depth + 1));
 }
 
+static void add_alternatives(Machine *m, Value *function, const Value *other)
+{
+    for (; value_is(other, VALUE_FUNCTION) && tm_step(m); other = other->alternative) {
+        const Value *known = function;
+        while (known && known->function.node != other->function.node && tm_step(m))
+            known = known->alternative;
+        if (known)
+            continue;
+        Value *added = tv_copy(m, other);
+        added->alternative = function->alternative;
+        function->alternative = added;
+    }
+}
+
 static void join_details(Machine *m, Value *joined, const Value *other)
 {
     if (!term_equal(joined->term, other->term))
@@ -129,10 +143,13 @@ static void join_details(Machine *m, Value *joined, const Value *other)
     bool is_promoted = value_has_dtype(other) && !dtype_is_half(tv_dtype(m, other));
     if (is_promoted && !joined->doubt)
         joined->doubt = DOUBT_SOME_PATHS;
-    bool differs = joined->kind == VALUE_TEXT ? !str_eq(joined->name, other->name)
-                                              : joined->function.node != other->function.node;
-    if (differs)
+    // Wrappers pass any tensor in place of an optional one that is absent, and never read it.
+    if (other->kind == VALUE_TENSOR && other->name.len && (other->inputs & m->excluded))
+        joined->inputs = other->inputs;
+    if (joined->kind == VALUE_TEXT && !str_eq(joined->name, other->name))
         joined->kind = VALUE_UNKNOWN;
+    if (joined->kind == VALUE_FUNCTION)
+        add_alternatives(m, joined, other);
     if (value_has_dtype(joined) && !dtype_is_half(joined->dtype) && joined->dtype != other->dtype
         && value_has_dtype(other))
         joined->dtype = DTYPE_UNKNOWN;

@@ -45,7 +45,8 @@ struct Value {
     const Term *term; // never NULL; for a tensor or shape, the symbol that stands for the shape
     const Node *node; // where a number was computed
     bool may_be_none;
-    bool is_float; // a number that is known to be one
+    bool is_float;   // a number that is one or, in a kernel, may be
+    bool is_runtime; // in a kernel, a number that is no compile-time constant
 
     // Tensors, data and dtypes
     Dtype dtype;
@@ -70,7 +71,8 @@ struct Value {
     Roots filled_if_false;
 
     ValueVec items;
-    Site function; // also a class
+    Site function;            // also a class
+    const Value *alternative; // another function that it may be
 };
 
 static inline bool dtype_is_half(Dtype dtype)

@@ -10,6 +10,14 @@ Value *tm_named_input(Machine *m, Str name, Doubt doubt)
     return input;
 }
 
+bool tm_is_option(const Node *parameter)
+{
+    const Node *fallback =
+        node_is(parameter, NODE_PARAMETER) ? node_child(parameter, ROLE_VALUE) : NULL;
+    return node_is(fallback, NODE_STRING)
+           || (node_is(fallback, NODE_CONSTANT) && !str_is(fallback->name, "None"));
+}
+
 static const Value *entry_parameter(Machine *m, const Node *parameter, Doubt doubt)
 {
     const Node *fallback = node_child(parameter, ROLE_VALUE);
@@ -17,7 +25,9 @@ static const Value *entry_parameter(Machine *m, const Node *parameter, Doubt dou
     Value *input = tm_named_input(m, parameter->name, doubt);
     double number = 0;
     bool has_default = node_number(&number, fallback);
-    bool is_flag = node_is(fallback, NODE_CONSTANT) && !str_is(fallback->name, "None");
+    bool is_flag = tm_is_option(parameter);
+    if (is_flag && m->takes_defaults)
+        return tm_evaluate_in(m, (Site){m->frame->function.path, fallback});
     if (!has_default && !is_flag && !str_is(type, "int") && !str_is(type, "float")
         && !str_is(type, "bool"))
         return input;
@@ -128,7 +138,7 @@ const Value *tm_call_wrapper(Machine *m, Site function, const Node *call, ValueV
         else if (!tm_lists(m, "plain_decorators", name) && !tm_lists(m, "dtype_limiters", name))
             apply_definition(m, tm_meaning(m, callee, true).definition.node, parameters);
     }
-    if (tm_lists(m, "integer_operators", function.node->name))
+    if (tm_lists(m, "operators_without_half", function.node->name))
         exclude_all(m, parameters);
     return tm_enter(m, function, call, parameters);
 }
