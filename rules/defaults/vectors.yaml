@@ -11,7 +11,9 @@ vectors:
   broadcasts: [splat, broadcast]
   # Calls that change the element type: to float, or to their template argument.
   widenings: [convert_bfloat16_float, convert_half_float, convert_to_float]
-  conversions: [convert, convert_from_float, convert_float_bfloat16, convert_float_half]
+  conversions: [convert, "convert_from_float*", "convert_float_*"]
+  # Calls that combine the lanes of their last argument.
+  reductions: ["reduce_*", "vec_reduce_*"]
   # Calls in a loop that compute nothing.
   without_effect: ["*CHECK*", "*ASSERT*", assert, static_assert, "*prefetch*"]
   # Names that convert when called, although the file does not declare them.

@@ -85,25 +85,12 @@ static bool gather_operands(Operands *operands, Machine *machine, const Node *ca
     return true;
 }
 
-// Whether the call is made on single elements: a vector's method, or a function given one, is not.
-static bool is_on_scalars(const Machine *machine, const Node *call)
-{
-    if (call_receiver(call) || !node_contains(call->tree->root, machine->loop))
-        return false;
-    FOR_DESCENDANT(part, call) {
-        Type type = part->var ? variable_type(machine->codebase, part->var) : (Type){0};
-        if (type_is_vector(machine->codebase, type)
-            || (node_is(part, NODE_CALL) && is_listed(machine, "loads", part)))
-            return false;
-    }
-    return true;
-}
-
 static const Formula *known_function(Machine *machine, const Node *call, Str meaning,
                                      const Operands *operands)
 {
     const Formula *function = machine_function(machine, meaning, operands->items, operands->count);
-    if (!function->is_function || !str_eq(function->name, meaning) || !is_on_scalars(machine, call))
+    if (!function->is_function || !str_eq(function->name, meaning) || function->is_vector
+        || call_receiver(call))
         return function;
     Formula scalar = *function;
     scalar.scalar_function = name_last_part(call_name(call));
@@ -132,12 +119,14 @@ static const Node *definition_of(const Machine *machine, const Node *callee)
 static const Formula *unknown_function(Machine *machine, const Node *call, const Operands *operands)
 {
     const Node *callee = node_child(call, ROLE_CALLEE);
-    Formula function = {FORMULA_OPERATION, name_last_part(call_name(call)),
-                        .operand_count = operands->count, .is_function = true};
+    Formula function = {FORMULA_OPERATION, name_last_part(call_name(call)), .is_function = true};
     bool depends_on_step = false;
     for (size_t i = 0; i < operands->count; i++) {
         const Formula *operand = operands->items[i];
-        function.operands[i] = operand;
+        // The two halves of a widened vector are one element.
+        if (i == 0 || !operand->is_vector
+            || formulas_compare(operands->items[i - 1], operand) != FORMULAS_SAME)
+            function.operands[function.operand_count++] = operand;
         depends_on_step |= operand->has_index || operand->has_carried || operand->has_load
                            || operand->has_width || operand->kind == FORMULA_UNKNOWN;
     }
@@ -166,7 +155,7 @@ static const Formula *vector_load(Machine *machine, const Node *call, Str elemen
     machine->counts_lanes |= node_count(call, ROLE_ARGUMENT) > 1;
     const Node *address = call_argument(call, 0);
     const Formula *value = machine_load(machine, machine_pointer_to(machine, address), address);
-    return formula_convert(machine->arena, value, element);
+    return formula_as_vector(machine->arena, formula_convert(machine->arena, value, element), true);
 }
 
 // `v.store(p)`, or `store(p, v)`.
@@ -209,8 +198,11 @@ const Formula *machine_call(Machine *machine, const Node *call)
     size_t count = node_count(call, ROLE_ARGUMENT);
     Type type = node_is(callee, NODE_MEMBER) ? (Type){0} : type_resolve(callee);
     if (count == 1 && names_type(machine, callee, type)) {
-        machine->uses_vectors |= type_is_vector(machine->codebase, type);
-        return converted_argument(machine, call, machine_element_type(machine, type));
+        bool is_vector = type_is_vector(machine->codebase, type);
+        machine->uses_vectors |= is_vector;
+        const Formula *value =
+            converted_argument(machine, call, machine_element_type(machine, type));
+        return is_vector ? formula_as_vector(machine->arena, value, true) : value;
     }
     Type owner = node_is(callee, NODE_NAME) ? type_of_qualifier(callee) : (Type){0};
     Str element =
@@ -221,6 +213,9 @@ const Formula *machine_call(Machine *machine, const Node *call)
         return vector_store(machine, call);
     if (count && is_listed(machine, "broadcasts", call))
         return converted_argument(machine, call, element);
+    if (is_listed(machine, "reductions", call))
+        return machine_evaluate(machine,
+                                count ? call_argument(call, count - 1) : call_receiver(call));
     if (count && is_listed(machine, "widenings", call))
         return converted_argument(machine, call, S("float"));
     if (count && is_listed(machine, "conversions", call)) {

@@ -29,7 +29,8 @@ Str machine_element_type(const Machine *machine, Type type)
 {
     if (type_is_vector(machine->codebase, type))
         type = type_argument(type, 0);
-    if (type.name.len == 0 || str_is(type.name, "auto") || str_is(type.name, "void"))
+    if (type.name.len == 0 || str_is(type.name, "auto") || str_is(type.name, "void")
+        || str_is(type.name, "bool"))
         return (Str){0};
     if (machine->generic_type.len && is_generic(type))
         return machine->generic_type;
@@ -91,6 +92,9 @@ static const Formula *held_by(Machine *machine, const Var *var, const Formula *v
 {
     Type type = var_type(var);
     Str element = machine_element_type(machine, type);
+    bool is_pointer = variable_type(machine->codebase, var).flags & FLAG_POINTER;
+    if (is_pointer && !value->is_pointer && value->kind != FORMULA_SYMBOL && !value->has_index)
+        return variable_symbol(machine, var);
     if (value->kind != FORMULA_SYMBOL || value->is_known)
         return formula_convert(machine->arena, value,
                                type.flags & FLAG_POINTER ? (Str){0} : element);

@@ -1,6 +1,7 @@
 // Builds formulas, and works out their types.
 #include "engine/model/vectors/formula.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum {
@@ -50,8 +51,15 @@ const Formula *formula_new(Arena *arena, Formula formula)
     formula.has_carried |= formula.kind == FORMULA_CARRIED;
     formula.has_load |= formula.kind == FORMULA_LOAD;
     formula.is_compound |= formula.kind == FORMULA_UNKNOWN || formula.is_function;
+    if (formula.kind == FORMULA_UNKNOWN)
+        formula.unknowns = UINT64_MAX;
+    else if (formula.is_function && !formula.is_known)
+        formula.unknowns |= (uint64_t)1 << (str_hash(HASH_START, formula.name)
+                                            % (sizeof formula.unknowns * CHAR_BIT));
     for (size_t i = 0; i < formula.operand_count; i++) {
         const Formula *operand = formula.operands[i];
+        formula.unknowns |= operand->unknowns;
+        formula.is_vector |= operand->is_vector;
         formula.has_index |= operand->has_index;
         formula.has_width |= operand->has_width;
         formula.has_carried |= operand->has_carried;
@@ -165,6 +173,19 @@ static const Formula *with_sign_outside(Arena *arena, Str sign, const Formula *l
     return NULL;
 }
 
+static bool are_same(const Formula *a, const Formula *b)
+{
+    return formulas_compare(a, b) == FORMULAS_SAME;
+}
+
+// An unrolled body adds the same term for each of its vectors; for one element that is once.
+static bool repeats_accumulation(Str sign, const Formula *left, const Formula *right)
+{
+    return right->is_vector && left->kind == FORMULA_OPERATION && str_eq(left->name, sign)
+           && left->operand_count == 2 && left->operands[0]->kind == FORMULA_CARRIED
+           && are_same(left->operands[1], right);
+}
+
 const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const Formula *right)
 {
     double folded = 0;
@@ -177,17 +198,16 @@ const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const
         return negate(arena, right);
     if (str_is(sign, "*") && (is_constant(left, 1) || is_constant(right, 1)))
         return is_constant(left, 1) ? right : left;
+    if (str_is(sign, "+") && (is_constant(left, 0) || is_constant(right, 0)))
+        return is_constant(left, 0) ? right : left;
+    if (repeats_accumulation(sign, left, right))
+        return left;
     const Formula *signed_form = with_sign_outside(arena, sign, left, right);
     if (signed_form)
         return signed_form;
     return formula_new(arena, (Formula){FORMULA_OPERATION, sign, .operands = {left, right},
                                         .operand_count = 2,
                                         .is_pointer = left->is_pointer != right->is_pointer});
-}
-
-static bool are_same(const Formula *a, const Formula *b)
-{
-    return formulas_compare(a, b) == FORMULAS_SAME;
 }
 
 const Formula *formula_choice(Arena *arena, const Formula *condition, const Formula *then,
@@ -232,4 +252,14 @@ const Formula *formula_convert(Arena *arena, const Formula *formula, Str type)
     if (rank_of(type) < rank_of(held))
         converted->rounded_to = type;
     return converted;
+}
+
+const Formula *formula_as_vector(Arena *arena, const Formula *formula, bool is_vector)
+{
+    if (formula->is_vector == is_vector)
+        return formula;
+    Formula *marked = NEW(arena, Formula);
+    *marked = *formula;
+    marked->is_vector = is_vector;
+    return marked;
 }

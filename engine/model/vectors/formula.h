@@ -50,13 +50,15 @@ struct Formula {
     bool is_function;
     bool is_known; // the rules give the function's meaning
     bool is_pointer;
+    bool is_vector;
 
     // What it holds at any depth.
     bool has_index;
     bool has_width;
     bool has_carried;
     bool has_load;
-    bool is_compound; // beyond plain arithmetic: a function, a choice or an unknown
+    bool is_compound;  // beyond plain arithmetic: a function, a choice or an unknown
+    uint64_t unknowns; // a bit for each function of unknown meaning; all bits for unknown code
     unsigned depth;
 };
 
@@ -70,6 +72,8 @@ const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const
 const Formula *formula_choice(Arena *arena, const Formula *condition, const Formula *then,
                               const Formula *otherwise);
 const Formula *formula_convert(Arena *arena, const Formula *formula, Str type);
+
+const Formula *formula_as_vector(Arena *arena, const Formula *formula, bool is_vector);
 
 bool formula_is(const Formula *formula, const char *operation);
 
@@ -89,3 +93,6 @@ typedef enum {
 
 // The last rounding of each, into the place where it is stored, does not count.
 Likeness formulas_compare(const Formula *a, const Formula *b);
+
+// Narrows two long formulas down to the part in which they differ.
+void formulas_focus(const Formula **a, const Formula **b);

@@ -6,6 +6,7 @@
 enum {
     // Temporaries make formulas share parts, and commuted operands double the work at each level.
     COMPARISON_BUDGET = 20000,
+    LEGIBLE_DEPTH = 4,
 };
 
 // Two spellings of one float constant agree to this many digits.
@@ -76,7 +77,7 @@ static Likeness compare_operands(size_t *budget, const Formula *a, const Formula
 static Likeness compare_operations(size_t *budget, const Formula *a, const Formula *b)
 {
     if (a->operand_count != b->operand_count)
-        return FORMULAS_DIFFER;
+        return a->is_function && b->is_function ? FORMULAS_UNSURE : FORMULAS_DIFFER;
     // Two ways to put one choice are too many to tell apart.
     if (formula_is(a, "?:") && formula_is(b, "?:")
         && compare(budget, a->operands[0], b->operands[0]) != FORMULAS_SAME)
@@ -159,5 +160,30 @@ Likeness formulas_compare(const Formula *a, const Formula *b)
 {
     size_t budget = COMPARISON_BUDGET;
     Likeness likeness = compare(&budget, a, b);
-    return budget == 0 ? FORMULAS_UNSURE : likeness;
+    // What only one side hides in an unknown function may make up for the difference in form.
+    bool hides_something = a->unknowns != b->unknowns || a->unknowns == UINT64_MAX;
+    return budget == 0 || (likeness == FORMULAS_DIFFER && hides_something) ? FORMULAS_UNSURE
+                                                                           : likeness;
+}
+
+void formulas_focus(const Formula **a, const Formula **b)
+{
+    const Formula *left = *a;
+    const Formula *right = *b;
+    if (left->depth <= LEGIBLE_DEPTH || !str_eq(left->name, right->name)
+        || left->operand_count != right->operand_count)
+        return;
+    size_t differing = 0;
+    size_t last = 0;
+    for (size_t i = 0; i < left->operand_count; i++) {
+        if (formulas_compare(left->operands[i], right->operands[i]) != FORMULAS_SAME) {
+            differing++;
+            last = i;
+        }
+    }
+    if (differing != 1 || left->operands[last]->depth == 0)
+        return;
+    *a = left->operands[last];
+    *b = right->operands[last];
+    formulas_focus(a, b);
 }

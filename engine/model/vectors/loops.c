@@ -1,5 +1,10 @@
 #include "engine/model/vectors/loops.h"
 
+enum {
+    // How deep in its new value an accumulator is looked for.
+    ACCUMULATOR_DEPTH = 8,
+};
+
 typedef struct {
     Arena *arena;
     Codebase *codebase;
@@ -146,7 +151,9 @@ static Later judge_later_loop(const Search *search, VectorLoop *found, const Nod
 static bool is_counted_store(const Search *search, const Node *call)
 {
     return node_is(call, NODE_CALL) && call_receiver(call) && node_count(call, ROLE_ARGUMENT) > 1
-           && setting_lists_qualified(search->body.settings, "stores", call_name(call));
+           && setting_lists_qualified(search->body.settings, "stores", call_name(call))
+           && (speaks_of_remainder(search, call_argument(call, 0))
+               || speaks_of_remainder(search, call_argument(call, 1)));
 }
 
 static Later judge_later_node(const Search *search, VectorLoop *found, const Node *node)
@@ -270,11 +277,25 @@ bool vector_loop_find(VectorLoop *found, Arena *arena, Codebase *codebase, const
     return true;
 }
 
+// Keeping the old value on some path is not accumulating.
+static bool accumulates(const Formula *value, Str name, unsigned depth)
+{
+    for (size_t i = 0; value->has_carried && depth < ACCUMULATOR_DEPTH && i < value->operand_count;
+         i++) {
+        const Formula *operand = value->operands[i];
+        bool is_itself = operand->kind == FORMULA_CARRIED && str_eq(operand->key, name);
+        if ((is_itself && !formula_is(value, "?:")) || accumulates(operand, name, depth + 1))
+            return true;
+    }
+    return false;
+}
+
 StepResults machine_results(const Machine *machine)
 {
     StepResults step = {.obstacle = machine->returned ? machine->loop : machine->obstacle};
     FOR_EACH(slot, machine->slots) {
-        bool is_accumulator = slot->var && slot->value->has_carried && slot->value->has_index
+        bool is_accumulator = slot->var && accumulates(slot->value, slot->var->name, 0)
+                              && slot->value->has_index
                               && !node_contains(machine->loop, slot->var->declaration)
                               && node_contains(machine->loop, slot->node);
         if (is_accumulator || (!slot->var && !slot->address.is_scratch))

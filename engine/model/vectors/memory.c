@@ -119,7 +119,7 @@ const Formula *machine_load(Machine *machine, const Formula *pointer, const Node
     Slot wanted = {.address = access(machine, pointer)};
     const Slot *stored = wanted.address.base.len ? machine_slot(machine, &wanted) : NULL;
     if (stored)
-        return stored->value;
+        return formula_as_vector(machine->arena, stored->value, false);
     return formula_new(machine->arena,
                        (Formula){FORMULA_LOAD, describe(machine, &wanted.address, place),
                                  .address = wanted.address, .type = pointee_type(pointer),

@@ -49,6 +49,8 @@ PathPairVec pair_loop_with_tail(Arena *arena, Codebase *codebase, const VectorLo
     FOR_EACH(result, body.results) {
         PathPair pair = pair_result(result, &tail, vector_loop->tail);
         bool is_unproven = obstacle || (!pair.scalar && has_stray_result(&body, &tail));
+        if (pair.scalar && pair.likeness != FORMULAS_SAME)
+            formulas_focus(&pair.vector, &pair.scalar);
         VEC_PUSH(arena, &pairs, pair.likeness != FORMULAS_SAME && is_unproven ? unsure : pair);
     }
     if (pairs.count == 0)
