@@ -1,0 +1,26 @@
+// What a change does to the tests: the comparisons that it adds or edits, and the tests it ends.
+#pragma once
+
+#include "engine/model/tests/spelling.h"
+
+typedef struct {
+    const TestRun *run;
+    const Comparison *comparison;
+    bool kept_tolerances; // it was edited, but had these tolerances in the base too
+} NewComparison;
+
+typedef VEC(NewComparison) NewComparisonVec;
+typedef VEC(const OperatorUse *) OperatorUseVec;
+
+// Both sides are run and compared, so a test that is only moved or renamed adds none, while an
+// edit to a shared table or helper adds those whose tolerances it changes.
+NewComparisonVec new_comparisons(const Revisions *revisions);
+
+// The backward passes on the device that tests did not have in the base.
+OperatorUseVec new_backward_passes(const Revisions *revisions);
+
+// Why a changed test may hold comparisons that were not seen, if it may.
+Obstacle changed_tests_obstacle(const Revisions *revisions);
+
+// The calls whose results the base compared in a test that the change deletes or disables.
+CalleeVec calls_losing_tests(const Revisions *revisions);

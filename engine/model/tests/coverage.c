@@ -1,0 +1,47 @@
+#include "engine/model/tests/coverage.h"
+
+#include "engine/model/tests/changed_tests.h"
+#include "engine/model/tests/operator_tests.h"
+
+static const struct {
+    ShapeKind kind;
+    const char *wording;
+} shape_kinds[] = {
+    {SHAPE_UNEVEN, "tests.shape_kinds.uneven"},
+    {SHAPE_SINGLE_LINE, "tests.shape_kinds.single_line"},
+    {SHAPE_HIGHER_RANK, "tests.shape_kinds.higher_rank"},
+};
+
+Coverage operator_coverage(Codebase *codebase, const Operator *op)
+{
+    Arena *arena = codebase->arena;
+    const OperatorTests *tests = operator_tests(codebase, op);
+    const Inputs *inputs = &tests->inputs;
+    Coverage coverage = {
+        .dtypes = inputs->dtypes,
+        .shape_count = inputs->shapes.count,
+        .is_compared = tests->results.comparison && tests->results.grade >= GRADE_EXACT_FLOATS,
+        .has_strided_input = inputs->traits & INPUT_STRIDED,
+        .has_broadcast = (inputs->traits & INPUT_BROADCAST) && operator_broadcasts(op),
+        .has_empty_input = inputs->traits & INPUT_EMPTY,
+        .is_uncertain =
+            tests->obstacle.kind != OBSTACLE_NONE || (inputs->traits & INPUT_DTYPE_UNKNOWN),
+    };
+    FOR_EACH(run, tests->runs) {
+        Site test = (*run)->test.function;
+        VEC_PUSH(arena, &coverage.tests,
+                 str_format(arena, "%.*s:%u", STR_ARG(test.path), node_line(test.node)));
+    }
+    bool knows_shapes = tests->runs.count && !(inputs->traits & INPUT_SIZES_UNKNOWN);
+    for (size_t i = 0; i < COUNT_OF(shape_kinds) && knows_shapes; i++) {
+        if (!(inputs->shape_kinds & shape_kinds[i].kind))
+            VEC_PUSH(arena, &coverage.untested_shape_kinds,
+                     setting_text(codebase->rules->settings, shape_kinds[i].wording));
+    }
+    return coverage;
+}
+
+StrVec operators_losing_tests(const Revisions *revisions)
+{
+    return operators_called(revisions->base, calls_losing_tests(revisions));
+}

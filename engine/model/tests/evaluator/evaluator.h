@@ -1,0 +1,164 @@
+// The state of the abstract interpreter that runs tests, and what its parts ask of each other.
+//
+// Nothing is computed on tensors. Where a condition is unknown the evaluator takes one side, and
+// the test is run again for the other, so that values which belong together stay together.
+#pragma once
+
+#include "engine/model/tests/bindings.h"
+#include "engine/model/tests/evaluator/recorder.h"
+#include "engine/model/tests/evaluator/value.h"
+
+enum {
+    MAX_ITEMS = 4096,       // in one list; the rest is dropped and the list marked
+    MAX_TEXT_LENGTH = 1024, // of a string that is put together
+    MAX_NESTING = 400,      // expressions, statements and lookups inside each other
+    MAX_CALL_DEPTH = 40,
+};
+
+typedef enum {
+    FLOW_NEXT,
+    FLOW_BREAK,
+    FLOW_CONTINUE,
+    FLOW_RETURN,
+    FLOW_RAISE,
+    FLOW_SKIP, // the test skips itself
+    FLOW_HALT, // the budget is spent
+} Flow;
+
+struct Scope {
+    Scope *outer;
+    Str path;
+    Map names;
+    bool is_test; // the test's own body, or something written inside it
+
+    // A module or class runs each statement only when a name that it binds is first needed.
+    const Bindings *bindings;
+    Map statements_run;
+    const Node *running; // lookups see only what stands before this statement
+    bool is_searching;
+
+    // A function
+    const Value *function;
+    Value *result;
+    Value *yielded;
+    StrVec outer_names; // `global` and `nonlocal`
+};
+
+// An unknown condition, and the side that is taken unless a pass asks for the other.
+typedef struct Choice {
+    bool usual;
+    const struct Choice *found_under; // it was first met on the other side of this one
+} Choice;
+
+typedef struct {
+    Arena *arena;
+    Map by_condition;
+    const Choice *reversed; // in this pass, along with those that it was found under
+} Choices;
+
+// What `with` blocks and global switches change.
+typedef struct {
+    Place default_place;
+    Dtype default_dtype;
+    Dtype autocast;
+    bool is_backend_enabled;
+    bool expects_error;
+} Modes;
+
+typedef struct Row Row;
+
+struct Evaluator {
+    Arena *arena; // reset after each pass
+    Codebase *codebase;
+    Vocabulary *vocabulary;
+    const Yaml *settings;
+    Recorder *recorder;
+    Choices *choices;
+    Map modules;
+    Map external_names; // by the node that spells one
+    Value *none;
+    bool needs_enabling; // the back end serves calls only where a test switches it on
+
+    size_t steps_left;
+    unsigned nesting;
+    unsigned call_depth;
+    const Node *calls[MAX_CALL_DEPTH];
+    size_t loop_weight; // how often the enclosing loops repeat the current statement
+    Flow flow;
+    Scope *scope;
+    Site anchor;
+    bool is_module_skipped;
+    Modes module_modes; // as the imported modules leave them
+
+    // For one row of parameters.
+    Row *row;
+    Modes modes;
+    Dtype row_dtype;
+    bool is_speculative;
+    size_t step_order;
+    uint64_t random_state;
+    const Lineage *gradients[PLACE_COUNT]; // the latest
+};
+
+// evaluator.c
+
+// False once the budget is spent.
+bool spend(Evaluator *ev, size_t steps);
+
+// Guards recursion: if this is true, call `leave` afterwards.
+bool enter(Evaluator *ev, const Node *node);
+void leave(Evaluator *ev);
+
+Site site_here(const Evaluator *ev, const Node *node);
+Site site_in_test(const Evaluator *ev, const Node *node);
+void note_obstacle(Evaluator *ev, ObstacleKind kind, const Node *node);
+
+// Whether to take the condition as true.
+bool decide(Evaluator *ev, const Value *condition);
+
+// scope.c
+
+Scope *scope_new(Evaluator *ev, Scope *outer);
+Scope *module_scope(Evaluator *ev, Str path);            // NULL if the file cannot be read
+Value *scope_get(Evaluator *ev, Scope *scope, Str name); // its own names only; NULL if absent
+void scope_put(Evaluator *ev, Scope *scope, Str name, Value *value);
+// Runs the calls at the top of the current module that skip it or set a mode for all its tests.
+void run_module_effects(Evaluator *ev);
+Value *look_up(Evaluator *ev, const Node *name);
+void bind_name(Evaluator *ev, Str name, Value *value);
+Value *module_member(Evaluator *ev, const Value *module, Str name);
+Value *external_value(Evaluator *ev, Str qualified_name);
+
+// expression.c, arithmetic.c, access.c
+
+Value *evaluate(Evaluator *ev, const Node *expression);
+Value *apply_binary(Evaluator *ev, const Node *node, Str symbol, Value *left, Value *right);
+Value *apply_unary(Evaluator *ev, const Node *node, Value *operand);
+Value *value_as_text(Evaluator *ev, const Value *value);
+Value *get_attribute(Evaluator *ev, const Node *node, Value *object, Str name);
+Value *find_member(Evaluator *ev, const Node *node, Value *object, Str name); // NULL if absent
+Value *class_member(Evaluator *ev, Value *class, Str name);                   // NULL if absent
+Value *get_item(Evaluator *ev, const Node *node, Value *object, Value *index);
+void assign(Evaluator *ev, const Node *target, Value *value);
+
+// statement.c
+
+void execute(Evaluator *ev, const Node *statement);
+Value *define_function(Evaluator *ev, const Node *definition);
+
+// The items that a loop visits: a long range is cut short.
+ValueVec loop_items(Evaluator *ev, Value *iterable);
+
+// call.c, builtins.c, methods.c, library.c
+
+Value *evaluate_call(Evaluator *ev, const Node *call);
+Value *call_value(Evaluator *ev, Value *callee, const Arguments *arguments);
+Value *call_unknown(Evaluator *ev, Value *callee, const Arguments *arguments);
+Value *call_builtin(Evaluator *ev, Str name, const Arguments *arguments); // NULL if it is none
+Value *call_method(Evaluator *ev, Value *receiver, Str name, const Arguments *arguments);
+Value *call_library(Evaluator *ev, Value *callee, const Arguments *arguments);
+Value *object_new(Evaluator *ev, Value *class);
+Value *partial_new(Evaluator *ev, Value *callee, Arguments arguments);
+
+// The role of a library name, or of the call that made an unknown.
+LibraryRole value_role(Evaluator *ev, const Value *value);

@@ -1,0 +1,116 @@
+// Finding and running fixtures.
+#include "engine/model/tests/evaluator/rows.h"
+
+const Value *find_mark(Evaluator *ev, const Value *function, LibraryRole role)
+{
+    for (size_t i = 0; value_is(function, VALUE_FUNCTION) && i < function->items.count; i++) {
+        if (value_role(ev, function->items.items[i]) == role)
+            return function->items.items[i];
+    }
+    return NULL;
+}
+
+// A wrapper that passes keywords on has taken the signature of what it wraps.
+const Node *visible_definition(const Value *function)
+{
+    FOR_ROLE(parameter, function->inner ? function->site.node : NULL, ROLE_PARAMETER) {
+        if (node_has(parameter, FLAG_KEYWORDS))
+            return function->inner->site.node;
+    }
+    return function->site.node;
+}
+
+// `@fixture(name="device")`
+static Value *find_renamed_fixture(Evaluator *ev, Scope *home, Str name)
+{
+    FOR_EACH(definition, home->bindings->configured_functions) {
+        FOR_ROLE(decorator, *definition, ROLE_DECORATOR) {
+            if (spend(ev, 1) && str_eq(node_name(call_keyword(decorator, S("name"))), name))
+                return scope_get(ev, home, (*definition)->name);
+        }
+    }
+    return NULL;
+}
+
+Value *find_fixture(Evaluator *ev, const TestPlan *plan, Str name)
+{
+    Value *member = class_member(ev, plan->class, name);
+    if (find_mark(ev, member, LIBRARY_FIXTURE))
+        return member;
+    FOR_EACH(home, plan->fixture_homes) {
+        Value *value = scope_get(ev, *home, name);
+        if (!find_mark(ev, value, LIBRARY_FIXTURE))
+            value = find_renamed_fixture(ev, *home, name);
+        if (find_mark(ev, value, LIBRARY_FIXTURE))
+            return value;
+    }
+    return NULL;
+}
+
+static bool is_method(const Value *function)
+{
+    const Value *written = function->inner ? function->inner : function;
+    return value_is(written->scope->function, VALUE_CLASS) && !function->is_static;
+}
+
+Value *call_with_fixtures(Evaluator *ev, Value *callee, Value *request)
+{
+    Row *row = ev->row;
+    bool takes_self = is_method(callee) && row->self;
+    Arguments arguments = arguments_of(ev, NULL, takes_self ? row->self : NULL, NULL);
+    FOR_ROLE(parameter, visible_definition(callee), ROLE_PARAMETER) {
+        bool is_optional = node_child(parameter, ROLE_VALUE) || node_has(parameter, FLAG_VARIADIC)
+                           || node_has(parameter, FLAG_KEYWORDS);
+        if (takes_self || (is_optional && !map_has(&row->values, parameter->name))) {
+            takes_self = false;
+            continue;
+        }
+        bool is_request = request && str_is(parameter->name, "request");
+        map_put(ev->arena, &arguments.keywords, parameter->name,
+                is_request ? request : row_value(ev, parameter->name, parameter));
+    }
+    return ev->flow == FLOW_NEXT ? call_value(ev, callee, &arguments) : ev->none;
+}
+
+static Value *run_fixture(Evaluator *ev, Value *fixture, Str name)
+{
+    Value *request = object_new(ev, NULL);
+    Value *parameter = map_get(&ev->row->requests, name);
+    if (parameter)
+        scope_put(ev, request->scope, S("param"), parameter);
+    if (ev->row->self)
+        scope_put(ev, request->scope, S("cls"), ev->row->plan->class);
+    Value *result = call_with_fixtures(ev, fixture, request);
+    return result->is_generator && result->items.count ? result->items.items[0] : result;
+}
+
+// A parameter that nothing supplies. PyTorch's device-generic tests get their device this way.
+static Value *unsupplied_value(Evaluator *ev, Str name, const Node *node)
+{
+    if (str_is(name, "request"))
+        return object_new(ev, NULL);
+    Value *value = value_from_truth(ev, TRUTH_UNKNOWN, node);
+    if (ev->row->plan->device.len && setting_lists(ev->settings, "device_parameters", name))
+        return value_text(ev, VALUE_STRING, ev->row->plan->device);
+    return value;
+}
+
+Value *row_value(Evaluator *ev, Str name, const Node *node)
+{
+    Row *row = ev->row;
+    Value *value = map_get(&row->values, name);
+    if (value)
+        return value;
+    // Unknown while it runs, in case it asks for itself.
+    value = unsupplied_value(ev, name, node);
+    map_put(ev->arena, &row->values, name, value);
+    if (!enter(ev, NULL))
+        return value;
+    Value *fixture = find_fixture(ev, row->plan, name);
+    if (fixture) {
+        value = run_fixture(ev, fixture, name);
+        map_put(ev->arena, &row->values, name, value);
+    }
+    leave(ev);
+    return value;
+}

@@ -1,0 +1,95 @@
+// Things that are called like operators: library modules, and the product's functions and classes.
+#include "engine/model/tests/evaluator/tensor.h"
+
+// A helper that ships with the product, and compares, is followed like any other test code.
+bool is_code_under_test(Evaluator *ev, Site definition)
+{
+    if (path_code_kind(ev->codebase->rules, definition.path) == CODE_TEST)
+        return false;
+    Str text = node_text(definition.node);
+    StrVec signs = setting_texts(ev->settings, "signs_of_helpers");
+    FOR_EACH(sign, signs) {
+        if (str_contains(text, *sign))
+            return false;
+    }
+    return true;
+}
+
+Value *layer_new(Evaluator *ev, Str name, const Arguments *arguments)
+{
+    Value *layer = value_text(ev, VALUE_LAYER, name);
+    Tensor parameter = {
+        .place = ev->modes.default_place,
+        .dtype = ev->modes.default_dtype,
+        .layout = layout_unknown(),
+    };
+    const Value *device = argument(arguments, BY_KEYWORD, "device");
+    const Value *dtype = argument(arguments, BY_KEYWORD, "dtype");
+    if (value_is_given(device))
+        parameter.place = value_place(ev, device);
+    if (value_is_given(dtype))
+        parameter.dtype = value_to_dtype(ev, dtype);
+    layer->inner = tensor_new(ev, parameter, NULL);
+    return layer;
+}
+
+Value *layer_parameter(Evaluator *ev, Value *layer)
+{
+    return tensor_new(ev, *layer->inner->tensor, NULL);
+}
+
+static Value *apply_named(Evaluator *ev, const Value *callee, const Arguments *arguments)
+{
+    TensorWord word = *vocabulary_tensor_word(ev->vocabulary, callee->text);
+    if (callee->kind == VALUE_LAYER)
+        word = *vocabulary_tensor_word(ev->vocabulary, word.callee.key);
+    word.callee.is_direct = callee->is_product;
+    word.is_layer = callee->kind == VALUE_LAYER;
+    word.role = TENSOR_COMPUTES;
+    Value *first = argument(arguments, 0, NULL);
+    return apply_operator(ev,
+                          &(TensorCall){&word, arguments, first && first->tensor ? first : NULL});
+}
+
+Value *call_product(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    // `Function.apply(x)` runs an operator, where `Module(8)` makes something that will.
+    const Node *spelling = node_child(arguments->node, ROLE_CALLEE);
+    bool is_applied = node_is(spelling, NODE_MEMBER)
+                      && setting_lists(ev->settings, "applying_methods", spelling->name);
+    if (callee->kind != VALUE_CLASS || is_applied)
+        return apply_named(ev, callee, arguments);
+    Value *layer = layer_new(ev, callee->text, arguments);
+    layer->is_product = true;
+    return layer;
+}
+
+Value *call_layer(Evaluator *ev, Value *layer, const Arguments *arguments)
+{
+    if (layer->text.len)
+        return apply_named(ev, layer, arguments);
+    Value *result = argument(arguments, 0, NULL);
+    FOR_EACH(stage, layer->items) {
+        Arguments input = arguments_of(ev, arguments->node, result, NULL);
+        result = call_value(ev, *stage, &input);
+    }
+    return result ? result : ev->none;
+}
+
+Value *call_layer_method(Evaluator *ev, Value *layer, Str name, const Arguments *arguments)
+{
+    if (setting_lists(ev->settings, "applying_methods", name))
+        return call_layer(ev, layer, arguments);
+    if (vocabulary_tensor_word(ev->vocabulary, name)->role == TENSOR_CONVERT) {
+        Modes modes = ev->modes;
+        ev->modes.expects_error = true; // so that moving the parameters is not recorded as a test
+        Value *moved = call_method(ev, layer->inner, name, arguments);
+        ev->modes = modes;
+        layer->inner = moved->tensor ? moved : layer->inner;
+        return layer;
+    }
+    if (vocabulary_role(ev->vocabulary, str_concat(ev->arena, S("self."), name))
+        == LIBRARY_SAME_OBJECT)
+        return layer;
+    return layer->is_product ? call_layer(ev, layer, arguments) : layer_parameter(ev, layer);
+}

@@ -1,0 +1,416 @@
+// Calls of functions from outside the tree, by the role that the rules give their names.
+#include <math.h>
+
+#include "engine/model/tests/evaluator/rows.h"
+#include "engine/model/tests/evaluator/tensor.h"
+
+typedef Value *Handler(Evaluator *ev, Value *callee, const Arguments *arguments);
+
+LibraryRole value_role(Evaluator *ev, const Value *value)
+{
+    return value_is_unknown(value) && value->text.len ? vocabulary_role(ev->vocabulary, value->text)
+                                                      : LIBRARY_OTHER;
+}
+
+static Value *argument_or_unknown(Evaluator *ev, const Arguments *arguments, size_t position,
+                                  const char *keyword)
+{
+    Value *value = argument(arguments, position, keyword);
+    return value ? value : value_unknown(ev, arguments->node);
+}
+
+// The call itself is the value: a mark, or what a `with` enters.
+static Value *remember_call(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Arguments *kept = NEW(ev->arena, Arguments);
+    *kept = *arguments;
+    Value *call = value_unknown(ev, arguments->node);
+    call->text = callee->text;
+    call->arguments = kept;
+    return call;
+}
+
+static bool is_decoration(const Arguments *arguments)
+{
+    const Value *target = argument(arguments, 0, NULL);
+    return arguments->positional.count == 1
+           && (value_is(target, VALUE_FUNCTION) || value_is(target, VALUE_CLASS));
+}
+
+static Value *apply_mark(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (!is_decoration(arguments)) {
+        Value *mark = remember_call(ev, callee, arguments);
+        // `metafunc.parametrize(...)`
+        if (value_is(callee->inner, VALUE_OBJECT))
+            list_add(ev, callee->inner, mark);
+        return mark;
+    }
+    Value *marked = value_copy(ev, arguments->positional.items[0]);
+    list_add(ev, marked, callee);
+    return marked;
+}
+
+static Value *end_test(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)arguments;
+    ev->flow = value_role(ev, callee) == LIBRARY_SKIP_NOW ? FLOW_SKIP : FLOW_RAISE;
+    return ev->none;
+}
+
+static Value *assert_true(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Value *value = argument_or_unknown(ev, arguments, 0, "expr");
+    if (value_role(ev, callee) == LIBRARY_ASSERT_LESS)
+        value = apply_binary(ev, arguments->node, S("<"), value,
+                             argument_or_unknown(ev, arguments, 1, NULL));
+    if (!value->is_negated)
+        assert_claim(ev, value);
+    return ev->none;
+}
+
+static Value *make_device(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    Value *name = argument_or_unknown(ev, arguments, 0, "type");
+    return name->kind == VALUE_STRING ? value_text(ev, VALUE_DEVICE, name->text) : name;
+}
+
+static Value *set_mode(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    LibraryRole role = value_role(ev, callee);
+    const Value *value = argument(arguments, 0, NULL);
+    if (role == LIBRARY_DEVICE_SWITCH)
+        ev->modes.is_backend_enabled = true;
+    else if (role == LIBRARY_DEFAULT_DEVICE)
+        ev->modes.default_place = value_is_given(value) ? value_place(ev, value) : PLACE_HOST;
+    else if (role == LIBRARY_DEFAULT_DTYPE)
+        ev->modes.default_dtype = value_to_dtype(ev, value);
+    else
+        ev->random_state = (uint64_t)value_integer_or(value, 0) * HASH_START + UINT32_MAX;
+    return remember_call(ev, callee, arguments);
+}
+
+static Value *backward(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (value_role(ev, callee) == LIBRARY_GRADIENT)
+        return compute_gradients(ev, arguments);
+    run_backward(ev, arguments->node, argument_or_unknown(ev, arguments, 0, "tensors"),
+                 argument(arguments, 1, "grad_tensors"));
+    return ev->none;
+}
+
+static Value *pass_through(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    LibraryRole role = value_role(ev, callee);
+    if (role == LIBRARY_SECOND_ARGUMENT)
+        return argument_or_unknown(ev, arguments, 1, "default");
+    Value *first = argument_or_unknown(ev, arguments, 0, NULL);
+    if (role == LIBRARY_ANY_ITEM)
+        return get_item(ev, arguments->node, first, value_integer(ev, 0));
+    if (role == LIBRARY_PARAMETER && first->tensor)
+        require_gradient(ev, first);
+    return first;
+}
+
+static Value *copy_of(Evaluator *ev, Value *value)
+{
+    if (value->tensor) {
+        bool is_leaf = value->lineage && value->lineage->leaves.count;
+        Value *copy = tensor_new(ev, *value->tensor, value->lineage);
+        copy->lineage = lineage_with_leaves(ev, copy->lineage, (ValueVec){0});
+        copy->tensor->base = NULL;
+        if (is_leaf)
+            require_gradient(ev, copy);
+        return copy;
+    }
+    if (!enter(ev, NULL))
+        return value;
+    Value *copy = value_copy(ev, value);
+    if (value->kind == VALUE_LIST || value->kind == VALUE_DICT) {
+        copy->items = (ValueVec){0};
+        FOR_EACH(item, value->items)
+            VEC_PUSH(ev->arena, &copy->items, copy_of(ev, *item));
+    }
+    leave(ev);
+    return copy;
+}
+
+static Value *make_copy(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    return copy_of(ev, argument_or_unknown(ev, arguments, 0, NULL));
+}
+
+static Value *make_partial(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (arguments->positional.count == 0)
+        return call_unknown(ev, callee, arguments);
+    Arguments rest = *arguments;
+    rest.positional.items++;
+    rest.positional.count--;
+    return partial_new(ev, arguments->positional.items[0], rest);
+}
+
+// Each of `rows` with each item of `column` added. A huge product keeps every item but not every
+// combination.
+static Value *extend_rows(Evaluator *ev, const Value *rows, Value *column)
+{
+    ValueVec items;
+    Value *longer = value_new(ev, VALUE_LIST);
+    longer->is_incomplete = !value_items(&items, ev, column) || rows->is_incomplete;
+    size_t count = rows->items.count * items.count;
+    bool is_sampled = count > MAX_ITEMS / 4;
+    if (is_sampled)
+        count = rows->items.count > items.count ? rows->items.count : items.count;
+    longer->is_incomplete |= is_sampled;
+    for (size_t i = 0; i < count && ev->steps_left; i++) {
+        size_t index = is_sampled ? i % rows->items.count : i / items.count;
+        Value *row = value_list(ev, rows->items.items[index]->items);
+        row->is_tuple = true;
+        list_add(ev, row, items.items[i % items.count]);
+        list_add(ev, longer, row);
+    }
+    return longer;
+}
+
+static Value *make_product(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    Value *rows = value_new(ev, VALUE_LIST);
+    list_add(ev, rows, value_new(ev, VALUE_LIST));
+    int64_t repeats = value_integer_or(argument(arguments, BY_KEYWORD, "repeat"), 1);
+    for (int64_t i = 0; i < repeats && spend(ev, 1); i++) {
+        FOR_EACH(column, arguments->positional)
+            rows = extend_rows(ev, rows, *column);
+    }
+    return rows;
+}
+
+static Value *make_chain(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    Value *list = value_new(ev, VALUE_LIST);
+    FOR_EACH(part, arguments->positional)
+        list_extend(ev, list, *part);
+    return list;
+}
+
+// `callee` is a record type whose arguments name the fields, or a namespace that takes keywords.
+static Value *make_record(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (!callee->arguments && value_role(ev, callee) == LIBRARY_RECORD_TYPE)
+        return remember_call(ev, callee, arguments);
+    Value *record = object_new(ev, NULL);
+    Value *fields = argument(callee->arguments, 1, "field_names");
+    if (value_is(fields, VALUE_STRING)) {
+        StrVec names = split_names(ev->arena, fields->text);
+        fields = value_new(ev, VALUE_LIST);
+        FOR_EACH(name, names)
+            list_add(ev, fields, value_text(ev, VALUE_STRING, *name));
+    }
+    for (size_t i = 0; fields && i < fields->items.count && i < arguments->positional.count; i++)
+        scope_put(ev, record->scope, fields->items.items[i]->text, arguments->positional.items[i]);
+    FOR_EACH(entry, arguments->keywords.entries)
+        scope_put(ev, record->scope, entry->key, entry->value);
+    return record;
+}
+
+static Value *number_limits(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    Value *limits = object_new(ev, NULL);
+    Str dtype = dtype_name(value_to_dtype(ev, argument(arguments, 0, NULL)));
+    FOR_EACH_MEMBER(limit, yaml_get(setting(ev->settings, "number_limits"), dtype))
+    {
+        Value *number = value_float(ev, 0);
+        number->site = site_here(ev, arguments->node);
+        if (str_to_double(&number->number, limit->text))
+            scope_put(ev, limits->scope, limit->key, number);
+    }
+    return limits;
+}
+
+static Value *compute_number(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Value *first = argument_or_unknown(ev, arguments, 0, NULL);
+    if (value_role(ev, callee) == LIBRARY_SQUARE_ROOT)
+        return value_is_number(first) ? value_float(ev, sqrt(first->number))
+                                      : value_derived(ev, arguments->node, first, NULL);
+    ValueVec factors;
+    value_items(&factors, ev, first);
+    Value *product = value_integer(ev, 1);
+    FOR_EACH(factor, factors)
+        product = apply_binary(ev, arguments->node, S("*"), product, *factor);
+    return product;
+}
+
+static Value *make_layer(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (value_role(ev, callee) == LIBRARY_LAYER)
+        return layer_new(ev, name_last_part(callee->text), arguments);
+    Value *sequence = layer_new(ev, S(""), arguments);
+    sequence->items = flatten_arguments(ev, arguments);
+    return sequence;
+}
+
+static Value *same_object(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    return callee->inner ? callee->inner : value_unknown(ev, arguments->node);
+}
+
+static Value *harmless(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (is_decoration(arguments))
+        return arguments->positional.items[0];
+    Value *result = remember_call(ev, callee, arguments);
+    result->is_from_data = false;
+    return result;
+}
+
+static Value *named_fixture(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    const Value *name = argument(arguments, 0, NULL);
+    if (!value_is(name, VALUE_STRING) || !ev->row)
+        return call_unknown(ev, callee, arguments);
+    return row_value(ev, name->text, arguments->node);
+}
+
+// `torch.ops.aten.add.Tensor` is `add`.
+static Str operator_name(Evaluator *ev, Str qualified)
+{
+    StrVec roots = setting_texts(ev->settings, "overload_roots");
+    FOR_EACH(root, roots) {
+        Str name;
+        if (str_starts_with(qualified, *root)
+            && str_cut(NULL, &name, str_skip(qualified, root->len + 1), S("."))) {
+            str_cut(&name, NULL, name, S("."));
+            return name;
+        }
+    }
+    return name_last_part(qualified);
+}
+
+static Value *tensor_function(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (is_decoration(arguments))
+        return arguments->positional.items[0];
+    Str name = operator_name(ev, callee->text);
+    const TensorWord *word = vocabulary_tensor_word(ev->vocabulary, name);
+    ValueVec given = flatten_arguments(ev, arguments);
+    FOR_EACH(value, given) {
+        bool is_callable = (*value)->kind == VALUE_FUNCTION || (*value)->kind == VALUE_PARTIAL
+                           || (*value)->kind == VALUE_LAYER
+                           || ((*value)->kind == VALUE_EXTERNAL && !word->traits);
+        if (is_callable && !(word->traits & TRAIT_IN_ATEN))
+            return call_unknown(ev, callee, arguments);
+    }
+    Value *result = call_tensor_function(ev, name, arguments);
+    return result->kind == VALUE_UNKNOWN && !result->claim && !result->is_from_data
+               ? remember_call(ev, callee, arguments)
+               : result;
+}
+
+static Value *host_function(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Modes modes = ev->modes;
+    ev->modes.default_place = PLACE_HOST;
+    ev->modes.default_dtype = DTYPE_FLOAT64;
+    Value *result = call_tensor_function(ev, name_last_part(callee->text), arguments);
+    ev->modes = modes;
+    if (result->tensor) {
+        result->tensor->place = PLACE_HOST;
+        result->tensor->is_array = true;
+    }
+    return result;
+}
+
+static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
+    [LIBRARY_PARAMETRIZE] = apply_mark,
+    [LIBRARY_EXPAND] = apply_mark,
+    [LIBRARY_ROW] = remember_call,
+    [LIBRARY_DTYPES] = apply_mark,
+    [LIBRARY_OPINFO] = apply_mark,
+    [LIBRARY_FIXTURE] = apply_mark,
+    [LIBRARY_FIXTURE_VALUE] = named_fixture,
+    [LIBRARY_SKIP_MARK] = apply_mark,
+    [LIBRARY_SKIP_IF] = apply_mark,
+    [LIBRARY_SKIP_UNLESS] = apply_mark,
+    [LIBRARY_EXPECTED_FAILURE] = apply_mark,
+    [LIBRARY_SKIP_NOW] = end_test,
+    [LIBRARY_FAIL_NOW] = end_test,
+    [LIBRARY_EXPECT_ERROR] = remember_call,
+    [LIBRARY_ASSERT_TRUE] = assert_true,
+    [LIBRARY_ASSERT_LESS] = assert_true,
+    [LIBRARY_DEVICE] = make_device,
+    [LIBRARY_DEVICE_SCOPE] = apply_mark,
+    [LIBRARY_DEVICE_SWITCH] = set_mode,
+    [LIBRARY_DEFAULT_DEVICE] = set_mode,
+    [LIBRARY_DEFAULT_DTYPE] = set_mode,
+    [LIBRARY_AUTOCAST] = apply_mark,
+    [LIBRARY_SEED] = set_mode,
+    [LIBRARY_BACKWARD] = backward,
+    [LIBRARY_GRADIENT] = backward,
+    [LIBRARY_FIRST_ARGUMENT] = pass_through,
+    [LIBRARY_PARAMETER] = pass_through,
+    [LIBRARY_SECOND_ARGUMENT] = pass_through,
+    [LIBRARY_ANY_ITEM] = pass_through,
+    [LIBRARY_COPY] = make_copy,
+    [LIBRARY_PARTIAL] = make_partial,
+    [LIBRARY_PRODUCT] = make_product,
+    [LIBRARY_CHAIN] = make_chain,
+    [LIBRARY_RECORD] = make_record,
+    [LIBRARY_RECORD_TYPE] = make_record,
+    [LIBRARY_NUMBER_LIMITS] = number_limits,
+    [LIBRARY_SQUARE_ROOT] = compute_number,
+    [LIBRARY_MULTIPLY_ALL] = compute_number,
+    [LIBRARY_SEQUENTIAL] = make_layer,
+    [LIBRARY_SAME_OBJECT] = same_object,
+    [LIBRARY_HARMLESS] = harmless,
+    [LIBRARY_LAYER] = make_layer,
+    [LIBRARY_HOST_FUNCTION] = host_function,
+    [LIBRARY_TENSOR_FUNCTION] = tensor_function,
+};
+
+// `floating_types_and(torch.half)` and its kin; NULL for any other name.
+static Value *dtype_group(Evaluator *ev, Str name, const Arguments *arguments)
+{
+    const Yaml *group = yaml_get(setting(ev->settings, "dtype_groups"), name_last_part(name));
+    if (!group)
+        return NULL;
+    Value *list = value_list(ev, arguments->positional);
+    StrVec spellings = setting_texts(group, "");
+    FOR_EACH(spelling, spellings)
+        list_add(ev, list, value_dtype(ev, dtype_from_spelling(ev->codebase->rules, *spelling)));
+    return list;
+}
+
+// A name with no role may be the method of a tensor that a library keeps: `self.sample.to(device)`.
+static Value *call_other(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Value *result = dtype_group(ev, callee->text, arguments);
+    if (result)
+        return result;
+    if (is_decoration(arguments) && arguments->node && arguments->node->role == ROLE_DECORATOR)
+        return arguments->positional.items[0];
+    if (callee->kind == VALUE_EXTERNAL && value_is(callee->inner, VALUE_EXTERNAL)
+        && vocabulary_tensor_word(ev->vocabulary, name_last_part(callee->text))->role
+               == TENSOR_CONVERT)
+        return call_method(ev, callee->inner, name_last_part(callee->text), arguments);
+    if (arguments->node && arguments->node->role == ROLE_DECORATOR)
+        return remember_call(ev, callee, arguments);
+    return call_unknown(ev, callee, arguments);
+}
+
+Value *call_library(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    bool is_name = callee->kind == VALUE_EXTERNAL;
+    Value *result = is_name ? call_builtin(ev, callee->text, arguments) : NULL;
+    if (result)
+        return result;
+    const Comparer *comparer = is_name ? vocabulary_comparer(ev->vocabulary, callee->text) : NULL;
+    if (comparer)
+        return call_comparer(ev, callee->text, comparer, arguments);
+    Handler *handler = handlers[value_role(ev, callee)];
+    return (handler ? handler : call_other)(ev, callee, arguments);
+}

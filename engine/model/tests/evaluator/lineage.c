@@ -1,0 +1,107 @@
+// The operators behind a value.
+#include "engine/model/tests/evaluator/tensor.h"
+
+enum {
+    LEAVES_KEPT = 16,
+};
+
+// Keys come from the vocabulary, which may hold one key under several spellings.
+static bool is_step_of(const Step *step, Callee callee, Place place)
+{
+    return step->place == place && step->callee.is_backward == callee.is_backward
+           && str_eq(step->callee.key, callee.key);
+}
+
+const Step *lineage_find(const Lineage *lineage, Callee callee, Place place)
+{
+    for (size_t i = 0; lineage && i < lineage->steps.count; i++) {
+        if (is_step_of(lineage->steps.items[i], callee, place))
+            return lineage->steps.items[i];
+    }
+    return NULL;
+}
+
+// The copy has room for `more` steps.
+static Lineage *copy_of(Evaluator *ev, const Lineage *lineage, size_t more)
+{
+    Lineage *copy = NEW(ev->arena, Lineage);
+    if (lineage)
+        *copy = *lineage;
+    size_t count = copy->steps.count;
+    spend(ev, 1 + (count + more) / 2);
+    const Step **steps = NEW_ARRAY(ev->arena, const Step *, count + more);
+    for (size_t i = 0; i < count; i++)
+        steps[i] = copy->steps.items[i];
+    copy->steps.items = steps;
+    copy->steps.capacity = count + more;
+    copy->leaves.capacity = copy->leaves.count;
+    return copy;
+}
+
+static void keep_latest(Evaluator *ev, Lineage *lineage, const Step *step)
+{
+    spend(ev, lineage->steps.count / sizeof(Step));
+    FOR_EACH(kept, lineage->steps) {
+        if (is_step_of(*kept, step->callee, step->place)) {
+            if ((*kept)->order < step->order)
+                *kept = step;
+            return;
+        }
+    }
+    VEC_PUSH(ev->arena, &lineage->steps, step);
+}
+
+static void add_leaf(Evaluator *ev, Lineage *lineage, Value *leaf)
+{
+    FOR_EACH(known, lineage->leaves) {
+        if (*known == leaf)
+            return;
+    }
+    if (lineage->leaves.count < LEAVES_KEPT)
+        VEC_PUSH(ev->arena, &lineage->leaves, leaf);
+}
+
+const Lineage *lineage_merge(Evaluator *ev, const Lineage *a, const Lineage *b)
+{
+    if (!a || !b || a == b || !ev->steps_left)
+        return a ? a : b;
+    Lineage *merged = copy_of(ev, a, b->steps.count);
+    merged->is_opaque |= b->is_opaque;
+    FOR_EACH(step, b->steps)
+        keep_latest(ev, merged, *step);
+    FOR_EACH(leaf, b->leaves)
+        add_leaf(ev, merged, *leaf);
+    return merged;
+}
+
+const Lineage *lineage_with_step(Evaluator *ev, const Lineage *lineage, const Step *step)
+{
+    Lineage *longer = copy_of(ev, lineage, 1);
+    keep_latest(ev, longer, step);
+    return longer;
+}
+
+const Lineage *lineage_with_leaves(Evaluator *ev, const Lineage *lineage, ValueVec leaves)
+{
+    if (leaves.count == 0 && (!lineage || lineage->leaves.count == 0))
+        return lineage;
+    Lineage *changed = copy_of(ev, lineage, 0);
+    changed->leaves = leaves;
+    return changed;
+}
+
+const Lineage *lineage_opaque(Evaluator *ev, const Lineage *lineage)
+{
+    Lineage *opaque = copy_of(ev, lineage, 0);
+    opaque->is_opaque = true;
+    return opaque;
+}
+
+bool lineage_has_device_step(const Lineage *lineage)
+{
+    for (size_t i = 0; lineage && i < lineage->steps.count; i++) {
+        if (lineage->steps.items[i]->place == PLACE_DEVICE)
+            return true;
+    }
+    return false;
+}

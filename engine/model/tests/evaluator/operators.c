@@ -1,0 +1,287 @@
+// Operators that compute: where they run, and the dtype and shape of what they give.
+#include "engine/model/tests/evaluator/tensor.h"
+
+// From the narrowest to the widest.
+static const Dtype promotion_order[] = {
+    DTYPE_BOOL,   DTYPE_UINT8,   DTYPE_INT8,     DTYPE_INT16,   DTYPE_INT32,   DTYPE_INT64,
+    DTYPE_FLOAT8, DTYPE_FLOAT16, DTYPE_BFLOAT16, DTYPE_FLOAT32, DTYPE_FLOAT64, DTYPE_COMPLEX,
+};
+
+typedef struct {
+    ValueVec tensors;
+    const Lineage *lineage;
+    uint64_t content;
+    bool has_unknown;
+    bool has_fraction;
+} Operands;
+
+static Operands gather_operands(Evaluator *ev, const TensorCall *call)
+{
+    Operands operands = {.content = str_hash(HASH_START, call->word->callee.key)};
+    const Value *out = argument(call->arguments, BY_KEYWORD, "out");
+    ValueVec given = flatten_arguments(ev, call->arguments);
+    bool is_content_known = true;
+    FOR_EACH(each, given) {
+        Value *value = *each;
+        if (value == out && value != call->self)
+            continue;
+        operands.lineage = lineage_merge(ev, operands.lineage, value->lineage);
+        operands.has_unknown |= value_is_unknown(value);
+        operands.has_fraction |= value->is_float;
+        if (!value->tensor)
+            continue;
+        VEC_PUSH(ev->arena, &operands.tensors, value);
+        is_content_known &= value->tensor->content != 0;
+        operands.content = operands.content * HASH_START + value->tensor->content;
+    }
+    if (call->word->traits & TRAIT_IS_RANDOM)
+        operands.content = ++ev->random_state;
+    else if (!is_content_known)
+        operands.content = 0;
+    return operands;
+}
+
+// Any tensor on the device takes the call there: only scalars and indices may stay behind.
+static Place place_of(ValueVec tensors)
+{
+    bool has_host = false;
+    bool has_unknown = tensors.count == 0;
+    FOR_EACH(value, tensors) {
+        const Tensor *tensor = (*value)->tensor;
+        if (tensor->place == PLACE_DEVICE)
+            return PLACE_DEVICE;
+        has_unknown |= tensor->place == PLACE_UNKNOWN;
+        has_host |= tensor->place == PLACE_HOST && tensor->layout.rank > 0;
+    }
+    return has_unknown && !has_host ? PLACE_UNKNOWN : PLACE_HOST;
+}
+
+static Dtype widest(DtypeSet dtypes)
+{
+    Dtype found = DTYPE_UNKNOWN;
+    for (size_t i = 0; i < COUNT_OF(promotion_order); i++) {
+        if (dtypes & DTYPE_BIT(promotion_order[i]))
+            found = promotion_order[i];
+    }
+    return found;
+}
+
+static Dtype promoted_dtype(ValueVec tensors)
+{
+    DtypeSet of_scalars = 0;
+    DtypeSet of_others = 0;
+    FOR_EACH(value, tensors) {
+        const Tensor *tensor = (*value)->tensor;
+        *(tensor->layout.rank ? &of_others : &of_scalars) |= DTYPE_BIT(tensor->dtype);
+    }
+    if (of_others & DTYPES_FLOAT)
+        return widest(of_others);
+    DtypeSet all = of_others | of_scalars;
+    return all & DTYPE_BIT(DTYPE_UNKNOWN) ? DTYPE_UNKNOWN : widest(all);
+}
+
+static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands *operands)
+{
+    unsigned traits = call->word->traits;
+    const Value *chosen = argument(call->arguments, BY_KEYWORD, "dtype");
+    if (value_is_given(chosen))
+        return value_to_dtype(ev, chosen);
+    if (traits & (TRAIT_GIVES_BOOL | TRAIT_GIVES_INDEX))
+        return traits & TRAIT_GIVES_BOOL ? DTYPE_BOOL : DTYPE_INT64;
+    // Indices do not widen the data that they select.
+    bool keeps_first = call->self && (traits & TRAIT_MOVES_DATA) && !(traits & TRAIT_ELEMENTWISE);
+    Dtype dtype = keeps_first ? call->self->tensor->dtype : promoted_dtype(operands->tensors);
+    if (dtype == DTYPE_FLOAT32 && ev->modes.autocast)
+        return ev->modes.autocast;
+    if (!(DTYPE_BIT(dtype) & DTYPES_EXACT))
+        return dtype;
+    if (call->word->callee.is_direct || call->word->is_layer)
+        return DTYPE_UNKNOWN;
+    bool rounds = value_is_given(argument(call->arguments, BY_KEYWORD, "rounding_mode"));
+    bool takes_fraction = (traits & TRAIT_ELEMENTWISE) && !(traits & TRAIT_MOVES_DATA);
+    if (((traits & TRAIT_GIVES_FLOAT) && !rounds) || (takes_fraction && operands->has_fraction))
+        return ev->modes.default_dtype;
+    return dtype;
+}
+
+static Layout reduced_layout(const TensorCall *call, Layout layout)
+{
+    Value *axes = argument(call->arguments, 1, "dim");
+    const Value *keep = argument(call->arguments, 2, "keepdim");
+    if (!value_is_given(axes))
+        return keep ? layout_unknown() : (Layout){0};
+    int axis = layout_axis(&layout, value_integer_or(axes, MAX_RANK));
+    if (axis < 0 || layout.has_unknown_rank)
+        return layout_unknown();
+    if (keep && value_truth(keep) == TRUTH_YES)
+        layout.sizes[axis] = 1;
+    else
+        layout_remove_axis(&layout, axis);
+    return layout_contiguous(layout);
+}
+
+static Layout product_layout(Layout left, const Layout *right)
+{
+    if (left.rank < 2 || right->rank < 2 || right->rank > left.rank || right->has_unknown_rank)
+        return layout_unknown();
+    left.sizes[left.rank - 1] = right->sizes[right->rank - 1];
+    left.has_unknown_sizes |= right->has_unknown_sizes;
+    return layout_contiguous(left);
+}
+
+static Layout result_layout(const TensorCall *call, ValueVec tensors)
+{
+    unsigned traits = call->word->traits;
+    if (tensors.count == 0)
+        return layout_unknown();
+    Layout layout = tensors.items[0]->tensor->layout;
+    if ((traits & TRAIT_REDUCES) && tensors.count == 1)
+        return reduced_layout(call, layout);
+    if (traits & TRAIT_KEEPS_SHAPE)
+        return layout_contiguous(layout);
+    if ((traits & TRAIT_MULTIPLIES_MATRICES) && tensors.count > 1)
+        return product_layout(tensors.items[tensors.count - 2]->tensor->layout,
+                              &VEC_LAST(tensors)->tensor->layout);
+    if (!(traits & TRAIT_ELEMENTWISE))
+        return layout_unknown();
+    FOR_EACH(value, tensors)
+        layout = layout_broadcast(&layout, &(*value)->tensor->layout);
+    return layout;
+}
+
+// Where the back end is switched on by a `with` block, all else is the reference, wherever it runs.
+static Place running_place(const Evaluator *ev, const TensorCall *call, Place place)
+{
+    bool is_bypassed =
+        ev->needs_enabling && !ev->modes.is_backend_enabled && !call->word->callee.is_direct;
+    return is_bypassed ? PLACE_HOST : place;
+}
+
+static bool has_scalar_operand(const TensorCall *call)
+{
+    const Value *first = argument(call->arguments, 0, "input");
+    const Value *second = argument(call->arguments, 1, "other");
+    const Value *third = argument(call->arguments, 2, NULL);
+    return value_is_number(first) || value_is_number(second) || value_is_number(third);
+}
+
+void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inputs)
+{
+    Place place = place_of(inputs);
+    if (result->tensor->place == PLACE_DEVICE || place == PLACE_UNKNOWN)
+        place = result->tensor->place;
+    Step *step = NEW(ev->arena, Step);
+    *step = (Step){
+        .callee = call->word->callee,
+        .place = running_place(ev, call, place),
+        .dtype = result->tensor->dtype,
+        .moves_data =
+            call->word->role != TENSOR_COMPUTES || (call->word->traits & TRAIT_MOVES_DATA),
+        .is_differentiated =
+            call->word->is_layer
+            || (result->lineage && (result->lineage->leaves.count || result->lineage->is_opaque)),
+        .order = ++ev->step_order,
+    };
+    if (!ev->modes.expects_error)
+        step->inputs = record_call(ev->recorder, step, site_in_test(ev, call->arguments->node),
+                                   inputs, has_scalar_operand(call) ? INPUT_BROADCAST : 0);
+    result->lineage = lineage_with_step(ev, result->lineage, step);
+}
+
+static Tensor describe_result(Evaluator *ev, const TensorCall *call, const Operands *operands)
+{
+    const Value *device = argument(call->arguments, BY_KEYWORD, "device");
+    Tensor tensor = {
+        .place = value_is_given(device) ? value_place(ev, device) : place_of(operands->tensors),
+        .dtype = result_dtype(ev, call, operands),
+        .is_dtype_guessed = !(call->word->traits & TRAIT_IN_ATEN) || call->word->callee.is_direct,
+        .is_dtype_chosen = value_is_given(argument(call->arguments, BY_KEYWORD, "dtype")),
+        .content = operands->content,
+        .layout = result_layout(call, operands->tensors),
+    };
+    if (operands->tensors.count == 0 && !operands->has_unknown && !value_is_given(device))
+        tensor.place = ev->modes.default_place;
+    FOR_EACH(value, operands->tensors) {
+        tensor.is_dtype_chosen |= (*value)->tensor->is_dtype_chosen;
+        tensor.is_dtype_guessed |= (*value)->tensor->is_dtype_guessed;
+        tensor.is_origin_unknown |= (*value)->tensor->is_origin_unknown;
+    }
+    if (call->word->traits & (TRAIT_GIVES_BOOL | TRAIT_GIVES_INDEX))
+        tensor.is_dtype_guessed = false;
+    return tensor;
+}
+
+// A custom operator whose result nobody takes writes to its arguments: the blank ones, if any.
+static void write_to_arguments(Evaluator *ev, ValueVec tensors, const Value *result)
+{
+    bool has_blank = false;
+    FOR_EACH(value, tensors)
+        has_blank |= (*value)->tensor->is_blank;
+    FOR_EACH(value, tensors) {
+        if ((*value)->tensor->is_blank || !has_blank)
+            tensor_overwrite(ev, *value, result);
+    }
+}
+
+static bool gives_pair(const TensorCall *call, const Operands *operands)
+{
+    bool has_axis = value_is_given(argument(call->arguments, 1, "dim"));
+    return (call->word->traits & TRAIT_GIVES_PAIR) && operands->tensors.count == 1
+           && (has_axis || !(call->word->traits & TRAIT_REDUCES));
+}
+
+static Value *indices_beside(Evaluator *ev, const Value *values)
+{
+    Step *step = NEW(ev->arena, Step);
+    *step = (Step){0};
+    FOR_EACH(each, values->lineage->steps) {
+        if ((*each)->order > step->order)
+            *step = **each;
+    }
+    step->dtype = DTYPE_INT64;
+    step->order = ++ev->step_order;
+    Value *indices = tensor_new(ev, *values->tensor, lineage_with_step(ev, values->lineage, step));
+    indices->tensor->dtype = DTYPE_INT64;
+    return indices;
+}
+
+static Value *deliver(Evaluator *ev, const TensorCall *call, const Operands *operands,
+                      Value *result)
+{
+    Value *out = argument(call->arguments, BY_KEYWORD, "out");
+    const Value *in_place = argument(call->arguments, BY_KEYWORD, "inplace");
+    const Node *node = call->arguments->node;
+    if (gives_pair(call, operands))
+        result = value_pair(ev, result, indices_beside(ev, result));
+    for (size_t i = 0; out && i < out->items.count; i++) {
+        const Value *part = i < result->items.count ? result->items.items[i] : result;
+        if (out->items.items[i]->tensor && part->tensor)
+            tensor_overwrite(ev, out->items.items[i], part);
+    }
+    if (!result->tensor)
+        return result;
+    if (out && out->tensor)
+        return tensor_overwrite(ev, out, result);
+    bool is_in_place = call->word->is_in_place || (in_place && value_truth(in_place) == TRUTH_YES);
+    if (is_in_place && operands->tensors.count)
+        return tensor_overwrite(ev, operands->tensors.items[0], result);
+    bool is_custom = call->word->callee.is_direct || !(call->word->traits & TRAIT_IN_ATEN);
+    if (is_custom && node_is(node_parent(node), NODE_EXPRESSION))
+        write_to_arguments(ev, operands->tensors, result);
+    return result;
+}
+
+Value *apply_operator(Evaluator *ev, const TensorCall *call)
+{
+    Operands operands = gather_operands(ev, call);
+    bool is_placed = value_is_given(argument(call->arguments, BY_KEYWORD, "device"));
+    bool is_operator = (call->word->traits & TRAIT_IN_ATEN) || is_placed || operands.lineage
+                       || (operands.has_unknown && call->word->callee.is_direct);
+    if (operands.tensors.count == 0 && !is_operator)
+        return value_unknown(ev, call->arguments->node);
+    Value *result = tensor_new(ev, describe_result(ev, call, &operands), operands.lineage);
+    result->tensor->is_origin_unknown |= operands.tensors.count == 0;
+    result->claim = operator_claim(ev, call);
+    add_step(ev, call, result, operands.tensors);
+    return deliver(ev, call, &operands, result);
+}

@@ -1,0 +1,51 @@
+// The parameter rows of a test, and the fixtures that fill in its other arguments.
+#pragma once
+
+#include "engine/model/tests/evaluator/evaluator.h"
+
+// One `parametrize`, `dtypes` or parametrised fixture.
+typedef struct {
+    StrVec names;
+    ValueVec rows;       // each is a list with one value for each name
+    StrVec for_fixtures; // the names whose values go to the fixture of that name
+} Axis;
+
+typedef VEC(Scope *) ScopeVec;
+
+// All that is known of a test before its rows run.
+typedef struct {
+    Value *function;
+    Value *class;           // or NULL
+    ScopeVec fixture_homes; // the module, then each conftest from the nearest
+    VEC(Axis) axes;
+    StrVec automatic_fixtures;
+    Str device; // that a device-generic class is instantiated for, or empty
+    bool is_skipped;
+    bool is_opinfo_driven;
+} TestPlan;
+
+struct Row {
+    const TestPlan *plan;
+    Value *self;
+    Map values;   // by name: parameters, and fixtures once they have run
+    Map requests; // by a fixture's name: its parameter
+};
+
+// Its function is NULL if the test does not exist when the module runs.
+TestPlan plan_test(Evaluator *ev, TestCase test);
+
+// The parameter or fixture of that name in the current row.
+Value *row_value(Evaluator *ev, Str name, const Node *node);
+
+// Calls a test or fixture with the values that its parameters name.
+Value *call_with_fixtures(Evaluator *ev, Value *callee, Value *request);
+
+// `a, b` or `a b`
+StrVec split_names(Arena *arena, Str text);
+
+// For plan_test: the fixture of that name, or NULL; and the mark that makes it one.
+Value *find_fixture(Evaluator *ev, const TestPlan *plan, Str name);
+const Value *find_mark(Evaluator *ev, const Value *function, LibraryRole role);
+
+// The definition whose parameters the test runner sees.
+const Node *visible_definition(const Value *function);

@@ -1,0 +1,203 @@
+// Runs a test: each pass takes its unknown conditions one way, over a sample of its rows.
+#include "engine/model/tests/evaluator/rows.h"
+
+enum {
+    MAX_PASSES = 10,
+    // A large product of parameters is left once this many rows in a run have taught nothing new.
+    STALE_ROWS = 24,
+    STALE_ROWS_PER_VALUE = 8,
+    // No axis is this long, so stepping by it visits every combination once.
+    ROW_STRIDE = 1000003,
+};
+
+typedef struct {
+    Codebase *codebase;
+    TestRun *run;
+    Recorder *recorder;
+    Choices choices;
+    Arena *pass_arena;
+    size_t budget;
+    size_t steps_left;
+    bool has_live_row;
+} Runner;
+
+static const char *const obstacle_keys[OBSTACLE_KIND_COUNT] = {
+    [OBSTACLE_NONE] = "call",           [OBSTACLE_BUDGET] = "budget",
+    [OBSTACLE_DEPTH] = "depth",         [OBSTACLE_SYNTAX] = "syntax",
+    [OBSTACLE_CALL] = "call",           [OBSTACLE_PLACE] = "place",
+    [OBSTACLE_REFERENCE] = "reference", [OBSTACLE_TOLERANCE] = "tolerance",
+    [OBSTACLE_DTYPE] = "dtype",         [OBSTACLE_SHAPE] = "shape",
+    [OBSTACLE_INDIRECT] = "indirect",   [OBSTACLE_GENERATED] = "generated",
+    [OBSTACLE_FILE] = "file",           [OBSTACLE_TEST_COUNT] = "test_count",
+};
+
+Str obstacle_reason(const Rules *rules, ObstacleKind kind)
+{
+    return setting_text(setting(rules->settings, "tests.obstacles"), obstacle_keys[kind]);
+}
+
+static void bind_axis(Evaluator *ev, const Axis *axis, size_t index)
+{
+    const Value *values = axis->rows.items[index];
+    for (size_t i = 0; i < axis->names.count && spend(ev, 1); i++) {
+        Str name = axis->names.items[i];
+        Value *value = i < values->items.count ? values->items.items[i]
+                                               : value_from_truth(ev, TRUTH_UNKNOWN, NULL);
+        if (value->kind == VALUE_DTYPE && !ev->row_dtype)
+            ev->row_dtype = value->dtype;
+        bool is_request = strvec_has(axis->for_fixtures, name);
+        map_put(ev->arena, is_request ? &ev->row->requests : &ev->row->values, name, value);
+    }
+}
+
+static void set_up(Evaluator *ev, const TestPlan *plan)
+{
+    if (plan->class) {
+        Value *self = ev->row->self = object_new(ev, plan->class);
+        StrVec attributes = setting_texts(ev->settings, "device_attributes");
+        for (size_t i = 0; i < attributes.count && plan->device.len; i++)
+            scope_put(ev, self->scope, attributes.items[i],
+                      value_text(ev, VALUE_STRING, plan->device));
+        StrVec names = setting_texts(ev->settings, "set_up_methods");
+        FOR_EACH(name, names) {
+            Value *method = find_member(ev, NULL, self, *name);
+            if (method && ev->flow == FLOW_NEXT)
+                call_value(ev, method, &(Arguments){0});
+        }
+    }
+    FOR_EACH(name, plan->automatic_fixtures)
+        row_value(ev, *name, NULL);
+}
+
+// With `is_diagonal` every axis is at the same position; else `number` counts through them all.
+static void run_row(Runner *runner, Evaluator *ev, const TestPlan *plan, size_t number,
+                    bool is_diagonal)
+{
+    Row row = {.plan = plan};
+    ev->row = &row;
+    ev->flow = FLOW_NEXT;
+    ev->modes = ev->module_modes;
+    ev->row_dtype = DTYPE_UNKNOWN;
+    ev->is_speculative = false;
+    memset((void *)ev->gradients, 0, sizeof ev->gradients);
+    FOR_EACH(axis, plan->axes) {
+        bind_axis(ev, axis, number % axis->rows.count);
+        number /= is_diagonal ? 1 : axis->rows.count;
+    }
+    size_t comparisons = recorded_comparison_count(ev->recorder);
+    set_up(ev, plan);
+    call_with_fixtures(ev, plan->function, NULL);
+    runner->has_live_row |=
+        ev->flow != FLOW_SKIP || comparisons != recorded_comparison_count(ev->recorder);
+    ev->row = NULL;
+}
+
+// Every value of every axis first, then combinations for as long as they teach something.
+static void run_rows(Runner *runner, Evaluator *ev, const TestPlan *plan)
+{
+    size_t longest = 1;
+    size_t total = 1;
+    FOR_EACH(axis, plan->axes) {
+        longest = axis->rows.count > longest ? axis->rows.count : longest;
+        total = total < UINT32_MAX ? total * axis->rows.count : total;
+    }
+    for (size_t i = 0; i < longest && ev->steps_left; i++)
+        run_row(runner, ev, plan, i, true);
+    if (total == longest || runner->choices.reversed)
+        return;
+    size_t stale_limit = STALE_ROWS + STALE_ROWS_PER_VALUE * longest;
+    size_t stale = 0;
+    for (size_t i = 0; i < total && stale < stale_limit && ev->steps_left > runner->budget / 2;
+         i++) {
+        size_t novelty = recorded_novelty(ev->recorder);
+        run_row(runner, ev, plan, i * ROW_STRIDE % total, false);
+        stale = novelty == recorded_novelty(ev->recorder) ? stale + 1 : 0;
+    }
+}
+
+static Evaluator new_evaluator(Runner *runner)
+{
+    Codebase *codebase = runner->codebase;
+    const Yaml *settings = setting(codebase->rules->settings, "tests");
+    Modes modes = {.default_place = PLACE_HOST, .default_dtype = DTYPE_FLOAT32};
+    Evaluator ev = {
+        .arena = runner->pass_arena,
+        .codebase = codebase,
+        .vocabulary = codebase_vocabulary(codebase),
+        .settings = settings,
+        .recorder = runner->recorder,
+        .choices = &runner->choices,
+        .needs_enabling = setting_texts(settings, "library.device_scope").count > 0,
+        .steps_left = runner->steps_left,
+        .loop_weight = 1,
+        .anchor = runner->run->test.function,
+        .module_modes = modes,
+        .modes = modes,
+    };
+    ev.none = value_new(&ev, VALUE_NONE);
+    ev.scope = module_scope(&ev, runner->run->test.path);
+    return ev;
+}
+
+static void run_pass(Runner *runner)
+{
+    arena_reset(runner->pass_arena);
+    Evaluator ev = new_evaluator(runner);
+    if (!ev.scope)
+        return;
+    run_module_effects(&ev);
+    TestPlan plan = plan_test(&ev, runner->run->test);
+    runner->run->is_opinfo_driven |= plan.is_opinfo_driven;
+    if (plan.function && !plan.is_skipped && !ev.is_module_skipped)
+        run_rows(runner, &ev, &plan);
+    runner->steps_left = ev.steps_left;
+}
+
+static void evaluate_test(Codebase *codebase, TestRun *run)
+{
+    Arena *scratch = arena_new();
+    size_t budget = setting_count(codebase->rules->settings, "limits.evaluator_steps");
+    Runner runner = {
+        .codebase = codebase,
+        .run = run,
+        .recorder = recorder_new(codebase->arena, scratch, run),
+        .choices = {.arena = scratch},
+        .pass_arena = arena_child(scratch),
+        .budget = budget,
+        .steps_left = budget,
+    };
+    run_pass(&runner);
+    const Map *choices = &runner.choices.by_condition;
+    for (size_t i = 0;
+         i < choices->entries.count && i < MAX_PASSES && runner.steps_left > budget / 4; i++) {
+        runner.choices.reversed = choices->entries.items[i].value;
+        run_pass(&runner);
+    }
+    if (runner.steps_left == 0) {
+        run->obstacle = (Obstacle){OBSTACLE_BUDGET, run->test.function};
+        run->results_escape = true;
+    }
+    run->is_skipped = !runner.has_live_row && runner.steps_left > 0;
+    arena_free(scratch);
+}
+
+static void *new_run_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+const TestRun *test_run(Codebase *codebase, TestCase test)
+{
+    Map *cache = codebase_model(codebase, new_run_cache);
+    Str key = str_format(
+        codebase->arena, "%u %u %.*s %.*s", test.owner ? test.owner->first_token + 1 : 0,
+        test.function.node->first_token, STR_ARG(test.function.node->name), STR_ARG(test.path));
+    TestRun *run = map_get(cache, key);
+    if (!run) {
+        run = NEW(codebase->arena, TestRun);
+        run->test = test;
+        evaluate_test(codebase, run);
+        map_put(codebase->arena, cache, key, run);
+    }
+    return run;
+}

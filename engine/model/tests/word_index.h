@@ -1,0 +1,8 @@
+// Which words a file holds, in any spelling, found without parsing it.
+#pragma once
+
+#include "engine/model/codebase.h"
+
+// `key` is a spelling_key. The ends of a test's name count as words: `test_accuracy_layer_norm`
+// holds `layernorm`. A file that cannot be read holds nothing.
+bool file_has_word(Codebase *codebase, Str path, Str key);

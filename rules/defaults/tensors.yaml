@@ -1,0 +1,277 @@
+# What PyTorch's tensor functions do, as far as the test evaluator needs to know. Names are those
+# of functions and methods alike, without the underscore of the in-place form.
+tests:
+  dtype_modules: [torch, numpy]
+  # `torch.ops.NAMESPACE.NAME.OVERLOAD`
+  overload_roots: [torch.ops]
+  forward: forward
+  applying_methods: [apply, forward]
+  tensor_properties: [T, mT, H, mH, data, shape, ndim, real, imag]
+  memory_formats:
+    contiguous: [contiguous_format]
+    channels_last: [channels_last, channels_last_3d]
+
+  # Functions with a rule of their own. Any other computes a new tensor from its inputs.
+  tensors:
+    from_sizes: [rand, randn, zeros, ones, empty, new_zeros, new_ones, new_empty, randperm,
+                 make_tensor, random_sample, standard_normal, Tensor]
+    from_last_sizes: [randint, normal, uniform]
+    filled: [full, new_full]
+    from_data: [tensor, as_tensor, from_numpy, array, asarray, scalar_tensor, FloatTensor, HalfTensor,
+                DoubleTensor, IntTensor, LongTensor, BoolTensor, ByteTensor]
+    from_range: [arange]
+    from_steps: [linspace, logspace]
+    square: [eye]
+    from_strides: [empty_strided, new_empty_strided]
+    like: [rand_like, randn_like, randint_like, zeros_like, ones_like, empty_like, full_like]
+    convert: [to, type, astype, _to_copy]
+    convert_like: [type_as]
+    to_host: [numpy, item, tolist]
+    clone: [clone]
+    contiguous: [contiguous, ascontiguousarray]
+    detach: [detach, data]
+    same: [pin_memory, share_memory, retain_grad, register_hook, record_stream]
+    require_gradient: [requires_grad]
+    backward: [backward]
+    copy_into: [copy]
+    transpose: [transpose, swapaxes, swapdims, mT, mH, adjoint]
+    reverse_axes: [t, T, H]
+    permute: [permute]
+    move_axis: [movedim, moveaxis]
+    expand: [expand, expand_as, broadcast_to]
+    reshape: [reshape, view, reshape_as, view_as, resize, resize_as]
+    flatten: [flatten, ravel]
+    squeeze: [squeeze]
+    unsqueeze: [unsqueeze, expand_dims]
+    narrow: [narrow]
+    select: [select]
+    split: [split, chunk, unbind, tensor_split, split_with_sizes]
+    restride: [as_strided]
+    gapped_view: [diagonal, unfold]
+    sizes: [size, shape]
+    rank: [dim, ndim, ndimension]
+    count: [numel, nelement]
+    is_float: [is_floating_point]
+    is_complex: [is_complex]
+    is_contiguous: [is_contiguous]
+    query: [stride, data_ptr, element_size, storage_offset, untyped_storage, get_device, is_pinned,
+            is_conj, is_neg, is_tensor, result_type]
+
+  traits:
+    gives_bool: [eq, ne, lt, le, gt, ge, greater, greater_equal, less, less_equal, not_equal, isnan,
+                 isinf, isfinite, isposinf, isneginf, isreal, isin, signbit, "logical_*", all, any]
+    gives_index: [argmax, argmin, argsort, argwhere, nonzero, count_nonzero, bucketize, searchsorted,
+                  bincount, multinomial, one_hot, randint, randperm, tril_indices, triu_indices]
+    # A float even for integer inputs.
+    gives_float: [div, divide, true_divide, truediv, reciprocal, sqrt, rsqrt, "exp*", "log*", sin, cos,
+                  tan, sinh, cosh, tanh, "asin*", "acos*", "atan*", "arc*", "erf*", sigmoid, lgamma,
+                  digamma, mean, angle, hypot, xlogy, deg2rad, rad2deg]
+    # Values and their indices.
+    gives_pair: [max, min, median, mode, sort, topk, kthvalue, cummax, cummin]
+    keeps_shape: ["*softmax", softmin, cumsum, cumprod, cummax, cummin, sort, argsort, flip, roll, tril,
+                  triu, "*layer_norm", layernorm, "*group_norm", groupnorm, "*batch_norm", "batchnorm*",
+                  rms_norm, rmsnorm, normalize, dropout, uniform, normal, random, bernoulli,
+                  exponential, fill, zero, fill_diagonal, "scatter*", index_put, index_add, index_fill,
+                  masked_fill, gelu, silu, relu, leakyrelu, softplus]
+    reduces: [sum, nansum, mean, prod, max, min, amax, amin, argmax, argmin, median, mode, all, any,
+              logsumexp, std, var, count_nonzero]
+    multiplies_matrices: [mm, bmm, matmul, addmm, baddbmm]
+    # These only select, copy or fill, so exact results can be expected.
+    moves_data: [cat, concat, concatenate, stack, hstack, vstack, dstack, flip, fliplr, flipud, roll,
+                 rot90, repeat, repeat_interleave, tile, gather, take, take_along_dim, index,
+                 index_select, index_put, index_copy, index_fill, masked_select, masked_fill,
+                 masked_scatter, scatter, select_scatter, slice_scatter, diagonal_scatter, slice, where,
+                 tril, triu, diag, diag_embed, pad, constant_pad_nd, "reflection_pad*",
+                 "replication_pad*", embedding, fill, zero, fill_diagonal, pixel_shuffle,
+                 pixel_unshuffle, unflatten, real, imag, "view_as_*", "resolve_*", "*_copy", sort, topk]
+    is_random: [rand, randn, randint, randperm, rand_like, randn_like, randint_like, normal, uniform,
+                random, bernoulli, exponential, multinomial, poisson, geometric, cauchy, log_normal,
+                "*dropout", make_tensor, random_sample, standard_normal]
+    # Made to be written to, and those of them whose elements are not set.
+    is_blank: ["*empty*", "*zeros*"]
+    is_unset: ["*empty*"]
+    # The steps of a comparison by hand: `(a - b).abs().max() < bound`, `(a == b).all()`.
+    subtracts: [sub, subtract, dist, mse_loss, l1_loss, cosine_similarity]
+    bounds: [lt, le, less, less_equal, gt, ge, eq]
+    keeps_verdict: [all]
+
+  # Methods and constructors that are named after a dtype.
+  casts: !open
+    float: float32
+    half: float16
+    bfloat16: bfloat16
+    double: float64
+    char: int8
+    byte: uint8
+    short: int16
+    int: int32
+    long: int64
+    bool: bool
+    cfloat: complex
+    FloatTensor: float32
+    HalfTensor: float16
+    DoubleTensor: float64
+    IntTensor: int32
+    LongTensor: int64
+    BoolTensor: bool
+    ByteTensor: uint8
+
+  binary_operators: !open
+    "+": add
+    "-": sub
+    "*": mul
+    "/": div
+    "//": floor_divide
+    "%": remainder
+    "**": pow
+    "@": matmul
+    "&": bitwise_and
+    "|": bitwise_or
+    "^": bitwise_xor
+    "<<": bitwise_left_shift
+    ">>": bitwise_right_shift
+    "==": eq
+    "!=": ne
+    "<": lt
+    "<=": le
+    ">": gt
+    ">=": ge
+  unary_operators: !open
+    "-": neg
+    "~": bitwise_not
+
+  # The operators behind syntax that does not name them.
+  implied:
+    move: _to_copy
+    cast: to
+    slice: slice
+    gather: index
+    scatter: index_put_
+    assign: slice_scatter_
+
+  # An operator is called by its own name in any case and with any underscores, also without these
+  # beginnings and endings, and by the names under `spellings`.
+  dropped_prefixes: [native_, special_, linalg_, fft_, fused_]
+  dropped_suffixes: [_forward, _with_indices, _impl, _stable, _legit, _interface, _dense, _data, _ex]
+  # `gelu_backward` runs in the backward pass of `gelu`.
+  backward_mark: _backward
+  spellings: !open
+    abs: [absolute]
+    acos: [arccos]
+    acosh: [arccosh]
+    add: [iadd, radd]
+    addmm: [linear]
+    asin: [arcsin]
+    asinh: [arcsinh]
+    atan: [arctan]
+    atan2: [arctan2]
+    atanh: [arctanh]
+    batch_norm: [BatchNorm1d, BatchNorm2d, BatchNorm3d]
+    binary_cross_entropy: [BCELoss]
+    binary_cross_entropy_with_logits: [BCEWithLogitsLoss]
+    bitwise_and: [and]
+    bitwise_left_shift: [lshift]
+    bitwise_not: [invert]
+    bitwise_or: [or]
+    bitwise_right_shift: [rshift]
+    bitwise_xor: [xor]
+    bmm: [matmul, einsum]
+    cat: [concat, concatenate, stack, hstack, vstack]
+    clamp: [clip]
+    clamp_max: [clamp, clip]
+    clamp_min: [clamp, clip]
+    clone: [contiguous]
+    constant_pad_nd: [pad, ConstantPad1d, ConstantPad2d, ConstantPad3d, ZeroPad2d]
+    convolution: [conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d, conv_transpose3d]
+    convolution_overrideable: [convolution, conv1d, conv2d, conv3d, conv_transpose2d]
+    copy: [_to_copy, to, contiguous]
+    copy_from: [copy, _to_copy]
+    copy_from_and_resize: [copy, _to_copy]
+    cross_entropy_loss: [cross_entropy]
+    div: [divide, true_divide, truediv]
+    dot: [matmul]
+    empty_strided: [empty_like, _to_copy]
+    expm1: [special_expm1]
+    fill: [full, full_like, ones, ones_like]
+    flash_attention: [scaled_dot_product_attention]
+    floor_divide: [floordiv]
+    ge: [greater_equal]
+    gt: [greater]
+    hardtanh: [relu6]
+    index_put: [index_put_impl]
+    instance_norm: [InstanceNorm1d, InstanceNorm2d, InstanceNorm3d]
+    le: [less_equal]
+    local_scalar_dense: [item]
+    log_sigmoid: [logsigmoid]
+    lshift: [bitwise_left_shift]
+    lt: [less]
+    matmul: [linear]
+    maximum: [max]
+    minimum: [min]
+    mm: [matmul, linear]
+    mul: [multiply, imul, rmul]
+    mv: [matmul]
+    ne: [not_equal]
+    neg: [negative]
+    nll_loss: [cross_entropy, CrossEntropyLoss]
+    nll_loss2d: [nll_loss, cross_entropy, CrossEntropyLoss]
+    normal: [randn, randn_like]
+    prelu_kernel: [prelu]
+    random: [randint, randint_like]
+    reflection_pad1d: [pad]
+    reflection_pad2d: [pad]
+    reflection_pad3d: [pad]
+    remainder: [mod]
+    replication_pad1d: [pad]
+    replication_pad2d: [pad]
+    replication_pad3d: [pad]
+    reshape_alias: [reshape, flatten]
+    rshift: [bitwise_right_shift]
+    rsub: [sub]
+    scaled_dot_product_efficient_attention: [scaled_dot_product_attention]
+    scaled_dot_product_flash_attention: [scaled_dot_product_attention]
+    scaled_dot_product_fused_attention_overrideable: [scaled_dot_product_attention]
+    sigmoid: [expit]
+    sort: [argsort, msort]
+    sub: [subtract]
+    threshold: [relu]
+    to: [_to_copy]
+    to_copy: [to]
+    true_divide: [div, divide]
+    trunc: [fix]
+    uniform: [rand, rand_like]
+    unique2: [unique]
+    unsafe_index: [index]
+    upsample_bicubic2d: [interpolate, Upsample]
+    upsample_bicubic2d_aa: [interpolate, Upsample]
+    upsample_bilinear2d: [interpolate, Upsample, UpsamplingBilinear2d]
+    upsample_bilinear2d_aa: [interpolate, Upsample]
+    upsample_linear1d: [interpolate, Upsample]
+    upsample_nearest1d: [interpolate, Upsample]
+    upsample_nearest2d: [interpolate, Upsample, UpsamplingNearest2d]
+    upsample_nearest3d: [interpolate, Upsample]
+    upsample_trilinear3d: [interpolate, Upsample]
+    vector_norm: [norm]
+    view: [reshape, flatten]
+    zero: [zeros, zeros_like]
+
+  # PyTorch's lists of dtypes for tests. Arguments are added to the list.
+  dtype_groups: !open
+    floating_types: &floating [float32, float64]
+    floating_types_and: *floating
+    floating_types_and_half: [float32, float64, float16]
+    floating_and_complex_types: &inexact [float32, float64, complex]
+    floating_and_complex_types_and: *inexact
+    complex_types: [complex]
+    integral_types: &integral [uint8, int8, int16, int32, int64]
+    integral_types_and: *integral
+    all_types: &real [float32, float64, uint8, int8, int16, int32, int64]
+    all_types_and: *real
+    all_types_and_complex: &every [float32, float64, uint8, int8, int16, int32, int64, complex]
+    all_types_and_complex_and: *every
+
+  number_limits: !open
+    float32: {eps: 1.1920929e-7, resolution: 1e-6}
+    bfloat16: {eps: 0.0078125, resolution: 0.01}
+    float16: {eps: 0.0009765625, resolution: 0.001}
+    float64: {eps: 2.220446e-16, resolution: 1e-15}

@@ -1,0 +1,201 @@
+# How tests are found, what counts as a good comparison, and what the test frameworks' names mean.
+# PyTorch's own vocabulary is in tensors.yaml.
+tests:
+  # What the runner collects. Helpers may be in any file under `paths.test`.
+  files: ["test_*.py", "*_test.py", "*_tests.py"]
+  functions: ["test*"]
+  classes: ["Test*"]
+  base_classes: ["*TestCase", "*TestBase"]
+  set_up_methods: [setUpClass, setup_class, setUp, setup_method, setup]
+  fixture_file: conftest.py
+  generation_hook: pytest_generate_tests
+  # Past this many tests that mention one operator, what is still missing is "could not verify".
+  most_for_one_operator: 1000
+
+  # Device names: those of the back end under review, the usual one first; and the reference.
+  devices: [cuda, xpu, npu, musa, mlu, mps, hpu, privateuseone]
+  hosts: [cpu]
+  # Classes given to these functions get the device as a parameter and as an attribute.
+  device_instantiators: [instantiate_device_type_tests]
+  device_parameters: [device]
+  device_attributes: [device_type]
+
+  # Values for module-level names that are set at run time, such as command-line options.
+  assumed: !open {}
+  # Never looked for in the tree, even if a folder has that name.
+  outside_packages: [torch, numpy, pytest, unittest, math, os, sys, random, itertools, functools, copy]
+  # A function outside the test folders is test code too if its text holds one of these.
+  signs_of_helpers: [assert_close, assert_allclose, "torch.allclose", "pytest.", "unittest."]
+
+  accepts:
+    # A float comparison that leaves the tolerances to the library, or is exact.
+    default_tolerances: true
+    # `assertEqual`, `allclose` and their kin, as well as `assert_close`.
+    any_comparison: true
+    # A reference that works the result out in another way than by calling the operator.
+    any_reference: true
+
+  tolerances:
+    # Anything wider gets a warning. A float dtype that is not listed has no baseline.
+    baselines: !open
+      float32: {rtol: 1e-5, atol: 1e-5}
+      bfloat16: {rtol: 1e-2, atol: 1e-2}
+      float16: {rtol: 1e-3, atol: 1e-3}
+      float64: {rtol: 1e-5, atol: 1e-5}
+      complex: {rtol: 1e-5, atol: 1e-5}
+    # From here on a comparison fails the review.
+    absurd: !open
+      any: {rtol: 0.5}
+      float32: {rtol: 0.1, atol: 1}
+    # Judge `1e-4 * reduced_size` by its first factor.
+    may_scale: false
+    # Let an atol below 1 pass on integers, where it allows no difference.
+    fractions_are_exact: false
+
+  # Functions that compare two results. A name starting `self.` is a method of the test's class.
+  #   kind        close: the preferred one; similar: also takes tolerances; exact
+  #   parameters  in order; the first two are compared
+  #   rtol, atol  the defaults; rtol_name and atol_name if those parameters have other names
+  #   needs_both  it raises an error when given one tolerance alone
+  #   predicate   it only counts once its result is asserted
+  comparisons: !open
+    assert_close:
+      names: [torch.testing.assert_close, torch.testing._comparison.assert_close]
+      kind: close
+      parameters: [actual, expected]
+      needs_both: true
+    assert_allclose:
+      names: [torch.testing.assert_allclose]
+      kind: similar
+      parameters: [actual, expected, rtol, atol]
+      needs_both: true
+    assertEqual:
+      names: [self.assertEqual, cls.assertEqual]
+      kind: similar
+      parameters: [x, y]
+      needs_both: true
+    assertAlmostEqual:
+      names: [self.assertAlmostEqual]
+      kind: similar
+      parameters: [first, second]
+      atol_name: delta
+    allclose:
+      names: [torch.allclose, torch.isclose, allclose, isclose, numpy.allclose, numpy.isclose]
+      kind: similar
+      parameters: [input, other, rtol, atol]
+      rtol: 1e-5
+      atol: 1e-8
+      predicate: true
+    numpy_allclose:
+      names: [numpy.testing.assert_allclose]
+      kind: similar
+      parameters: [actual, desired, rtol, atol]
+      rtol: 1e-7
+      atol: 0
+    equal:
+      names: [torch.equal, equal, numpy.array_equal]
+      kind: exact
+      parameters: [input, other]
+      predicate: true
+    assert_equal:
+      names: [numpy.testing.assert_equal, numpy.testing.assert_array_equal, self.assertListEqual,
+              self.assertSequenceEqual]
+      kind: exact
+      parameters: [actual, desired]
+
+  # What functions from outside the tree do, by qualified name. The first list that has it decides.
+  library:
+    # Marks
+    parametrize: [pytest.mark.parametrize, "*.common_utils.parametrize", self.parametrize, parametrize]
+    expand: [parameterized.parameterized.expand, parameterized.expand]
+    row: [pytest.param, "*.common_utils.subtest"]
+    dtypes: ["*.common_device_type.dtypes", dtypes]
+    opinfo: ["*.common_device_type.ops"]
+    fixture: [pytest.fixture]
+    fixture_value: [self.getfixturevalue]
+    skip_mark: [pytest.mark.skip, unittest.skip, unittest.case.skip]
+    skip_if: [pytest.mark.skipif, unittest.skipIf]
+    skip_unless: [unittest.skipUnless]
+    expected_failure: [pytest.mark.xfail, unittest.expectedFailure]
+    # Ending a test, and assertions
+    skip_now: [pytest.skip, pytest.xfail, self.skipTest, unittest.SkipTest, unittest.case.SkipTest]
+    fail_now: [pytest.fail, self.fail]
+    expect_error: [pytest.raises, "self.assertRaises*"]
+    assert_true: [self.assertTrue, self.assert_, torch._assert]
+    assert_less: [self.assertLess, self.assertLessEqual]
+    # Devices and modes
+    device: [torch.device]
+    # Names, or functions, that give the device under review.
+    device_value: [torch.accelerator.current_accelerator, torch.cuda.current_device,
+                   torch.xpu.current_device, torch._C._get_privateuse1_backend_name,
+                   self.get_primary_device]
+    # If any is listed, the back end serves a call only inside such a `with`, or after a switch.
+    device_scope: []
+    device_switch: []
+    default_device: [torch.set_default_device]
+    default_dtype: [torch.set_default_dtype]
+    autocast: [torch.autocast, "torch.*amp.autocast"]
+    seed: [torch.manual_seed, torch.random.manual_seed]
+    backward: [torch.autograd.backward]
+    gradient: [torch.autograd.grad]
+    # Functions that hand back an argument, one of its items, or a copy
+    first_argument: [torch.compile, torch.jit.script, torch.jit.trace, torch.Size, tqdm.tqdm,
+                     torch.autograd.Variable, collections.OrderedDict, torch.nn.ModuleList,
+                     math.ceil, math.floor]
+    parameter: [torch.nn.Parameter, torch.nn.parameter.Parameter]
+    second_argument: [os.getenv, os.environ.get]
+    any_item: [random.choice]
+    copy: [copy.copy, copy.deepcopy]
+    # The standard library
+    partial: [functools.partial]
+    product: [itertools.product]
+    chain: [itertools.chain]
+    record: [types.SimpleNamespace, argparse.Namespace]
+    record_type: [collections.namedtuple]
+    number_limits: [torch.finfo, numpy.finfo]
+    square_root: [math.sqrt]
+    multiply_all: [math.prod]
+    # Modules
+    sequential: [torch.nn.Sequential]
+    same_object: [self.to, self.eval, self.train, self.cpu, self.cuda, self.xpu, self.npu, self.musa,
+                  self.sipu, self.float, self.half, self.bfloat16, self.double, self.requires_grad_]
+    # These neither run an operator nor compare results, whatever they are given.
+    harmless: ["pytest.mark.*", pytest.warns, pytest.importorskip, "logging.*", "warnings.*", "os.*",
+               "time.*", "gc.*", "random.*", "math.*", "sys.*", "re.*", "packaging.*", "functools.*",
+               "contextlib.*", "dataclasses.*", "typing.*", "unittest.mock.*", "pprint.*", "*Error",
+               Exception, self.subTest, self.setUp, self.setUpClass, self.__init__, self.addCleanup,
+               self.zero_grad, self.register_buffer, self.load_state_dict, self.state_dict,
+               self.assertFalse, "self.assertIs*", "self.assertNot*", self.assertIn,
+               "self.assertGreater*", self.assertTupleEqual, "self.assertWarns*", self.assertRegex,
+               torch.no_grad, torch.enable_grad, torch.inference_mode, torch.set_grad_enabled,
+               torch.Generator, torch.iinfo, "torch.backends.*", "torch.profiler.*",
+               "torch.*.synchronize", "torch.*.is_available", "torch.*.manual_seed*",
+               "torch.*.empty_cache", "torch.*.device_count", numpy.random.seed,
+               "torch.testing._internal.*.skip*", "torch.testing._internal.*.only*"]
+    layer: ["torch.nn.A*", "torch.nn.B*", "torch.nn.C*", "torch.nn.D*", "torch.nn.E*", "torch.nn.F*",
+            "torch.nn.G*", "torch.nn.H*", "torch.nn.I*", "torch.nn.K*", "torch.nn.L*", "torch.nn.M*",
+            "torch.nn.N*", "torch.nn.P*", "torch.nn.R*", "torch.nn.S*", "torch.nn.T*", "torch.nn.U*",
+            "torch.nn.Z*"]
+    host_function: ["numpy.*", "scipy.*"]
+    tensor_function: ["torch.*", "operator.*"]
+
+  # Why something could not be verified. Each follows the code in question.
+  obstacles:
+    budget: takes more steps than limits.evaluator_steps allows
+    depth: nests calls too deeply to be followed
+    syntax: could not be parsed
+    call: is not defined in this tree, so it was not followed
+    place: gets inputs whose device is not known
+    reference: compares with a value whose origin is not known
+    tolerance: gets tolerances that could not be worked out
+    dtype: gets tensors whose dtype could not be worked out
+    shape: gets tensors whose sizes or strides could not be worked out
+    indirect: may or may not lead to the operator
+    generated: makes tests at import time
+    file: could not be read
+    test_count: is one of more tests than tests.most_for_one_operator allows
+
+  shape_kinds:
+    uneven: non-power-of-two
+    single_line: single row or column
+    higher_rank: higher rank
