@@ -19,7 +19,11 @@ items:
       -  return x / n;
       +  return x / (n - 1);
     settings:
-      # A FAIL needs this many such lines, added plus deleted,
+      # Whether a reworded comment or docstring counts. In most projects it documents the change.
+      comments_count: false
+      # A file is reported from this many such lines, added plus deleted.
+      least_lines: 3
+      # A FAIL needs this many in the whole change,
       failing_lines: 100
       # and more than this share of the change.
       failing_share: 0.5
@@ -27,10 +31,10 @@ items:
       other_files: ["*.sh", "*.bash", "*.cmake", CMakeLists.txt, "*.yaml", "*.yml", "*.toml"]
       # Those of them in which indentation has a meaning.
       indentation_matters: ["*.yaml", "*.yml"]
-      # A comment that a tool reads, so that editing it is no matter of style.
+      # A comment that a tool or a lawyer reads, so that editing it is no matter of style.
       working_comment: !regex >-
         (?x) (?:\#|//|/\*) .{0,200}? \b (?: noqa | NOLINT\w* | pylint: | type:\ ignore | pragma: | pyre- | pyrefly:
-        | pyright: | mypy: | isort: | fmt: | clang-format | IWYU | shellcheck | codespell: | prcheck | @manual | nosec )
+        | pyright: | mypy: | isort: | fmt: | clang-format | IWYU | shellcheck | codespell: | prcheck | @manual | nosec | Copyright | SPDX- )
     messages:
       restyling:
         status: WARN

@@ -35,7 +35,8 @@ items:
       # So may one with such a name.
       printing_functions: [log, LOG, "*_LOG", "LOG_*", "operator<<", "warn*", main]
       # So may code under an `if` or `#if` whose condition has one of these words.
-      guard_words: [verbose, verbosity, debug, ndebug, "print*", log, logging, trace, quiet, main]
+      guard_words: [verbose, verbosity, debug, ndebug, "print*", log, logging, trace, quiet, "warn*",
+                    main]
       # Whether a print may report a failure: in a handler, before an exit, or by its words.
       failures_may_print: true
       exits: [exit, abort, "std::exit", "std::abort", "std::terminate", _exit, sys.exit, __trap]

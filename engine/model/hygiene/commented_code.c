@@ -31,7 +31,7 @@ static bool is_keyword(Language language, Str word)
 {
     static const char python[] = " and as assert async await class def del elif else except for "
                                  "from global if import in is lambda not or raise return while "
-                                 "with yield ";
+                                 "with yield try finally pass break continue ";
     static const char cpp[] =
         " auto bool case char class const constexpr define delete double else "
         "extern float inline int long namespace new return short static "
@@ -51,6 +51,7 @@ static size_t skip_quoted(Str text, size_t start)
 static Str bare_code(Arena *arena, Language language, Str text)
 {
     Buf code = buf_new(arena);
+    text = str_slice(text, 0, LONGEST_LINE);
     Str mark = language == LANG_PYTHON ? S("#") : S("//");
     for (size_t i = 0; i < text.len && !str_starts_with(str_skip(text, i), mark);) {
         buf_add_char(&code, text.ptr[i]);
@@ -106,9 +107,10 @@ static bool is_prose(const Finder *finder, Str text, Str code)
 static bool is_word_of_file(Finder *finder, Str word)
 {
     const Tree *tree = finder->tree;
-    for (size_t i = finder->words.entries.count ? tree->tokens.count : 0; i < tree->tokens.count;
-         i++)
-        map_put(finder->arena, &finder->words, token_text(tree, i), NULL);
+    if (finder->words.entries.count == 0) {
+        for (size_t i = 0; i < tree->tokens.count; i++)
+            map_put(finder->arena, &finder->words, token_text(tree, i), NULL);
+    }
     return map_has(&finder->words, word);
 }
 
@@ -121,6 +123,13 @@ static bool reads_known_names(Finder *finder, const Node *root)
             return false;
     }
     return true;
+}
+
+// In `shape (B, H)`, the space shows that the parentheses call nothing.
+static bool is_aside(const Node *call)
+{
+    Str after_callee = str_skip(node_text(call), node_text(node_child(call, ROLE_CALLEE)).len);
+    return str_starts_with(after_callee, S(" "));
 }
 
 static bool only_code_has(const Node *node)
@@ -137,7 +146,7 @@ static bool only_code_has(const Node *node)
         return true;
     case NODE_CALL:
         return node_is(node_child(node, ROLE_CALLEE), NODE_MEMBER)
-               || node_is(node->parent, NODE_EXPRESSION);
+               || (node_is(node->parent, NODE_EXPRESSION) && !is_aside(node));
     case NODE_STRING:
         return !node_is(node->parent, NODE_EXPRESSION);
     default:
@@ -147,7 +156,8 @@ static bool only_code_has(const Node *node)
 
 static bool does_something(const Node *node)
 {
-    return (node->kind == NODE_ASSIGN && node_child(node, ROLE_VALUE)) || node->kind == NODE_RETURN
+    // `rows: n = m / 2` is more often a legend than an annotation.
+    return (node->kind == NODE_ASSIGN && !node_child(node, ROLE_TYPE)) || node->kind == NODE_RETURN
            || node->kind == NODE_IF || node_is_loop(node);
 }
 
@@ -231,11 +241,8 @@ static bool could_bound_code(const Finder *finder, Line line)
             return true;
     }
     Str first_word = code;
-    for (first_word.len = 0; first_word.len < code.len && char_is_word(code.ptr[first_word.len]);)
-        first_word.len++;
-    return first_word.len
-           && (is_keyword(finder->tree->language, first_word) || str_is(code, "try:")
-               || str_is(code, "pass") || str_is(code, "continue") || str_is(code, "break"));
+    str_cut(&first_word, NULL, str_without_suffix(code, S(":")), S(" "));
+    return first_word.len && is_keyword(finder->tree->language, first_word);
 }
 
 static void judge_lines(Finder *finder, const Line *lines, size_t count)

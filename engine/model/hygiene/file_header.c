@@ -121,21 +121,34 @@ static void add_sample(StrVec *sample, Arena *arena, StrVec paths, size_t most)
         VEC_PUSH(arena, sample, paths.items[i * paths.count / taken]);
 }
 
+static StrVec files_of_style(Arena *arena, const Rules *rules, const CommentStyle *style,
+                             StrVec paths)
+{
+    StrVec alike = {0};
+    FOR_EACH(path, paths) {
+        if (setting_selects(style->files, "", *path)
+            && path_code_kind(rules, *path) != CODE_EXCLUDED)
+            VEC_PUSH(arena, &alike, *path);
+    }
+    return alike;
+}
+
+// Those in the folder; if they are too few, those at any depth below it, then below its parent.
 static StrVec neighbours(Arena *arena, Codebase *codebase, const Yaml *settings,
                          const CommentStyle *style, Str folder)
 {
-    StrVec sample = {0};
-    for (;; folder = path_folder(folder)) {
-        StrVec all = snapshot_list(arena, codebase->snapshot, folder);
-        StrVec alike = {0};
-        FOR_EACH(path, all) {
-            if (setting_selects(style->files, "", *path))
-                VEC_PUSH(arena, &alike, *path);
-        }
-        add_sample(&sample, arena, alike, setting_count(settings, "neighbours.most"));
-        if (!folder.len || sample.count >= setting_count(settings, "neighbours.least"))
-            return sample;
+    size_t least = setting_count(settings, "neighbours.least");
+    StrVec paths = snapshot_list(arena, codebase->snapshot, folder);
+    StrVec alike = files_of_style(arena, codebase->rules, style, paths);
+    for (bool may_climb = true; alike.count < least && may_climb; folder = path_folder(folder)) {
+        Str below = folder.len ? str_format(arena, "/%.*s/", STR_ARG(folder)) : S("*");
+        paths = snapshot_find(arena, codebase->snapshot, (StrVec){&below, 1});
+        alike = files_of_style(arena, codebase->rules, style, paths);
+        may_climb = folder.len > 0;
     }
+    StrVec sample = {0};
+    add_sample(&sample, arena, alike, setting_count(settings, "neighbours.most"));
+    return sample;
 }
 
 static Str without_digits(Arena *arena, Str text)
@@ -168,7 +181,8 @@ Neighbourhood neighbourhood_of(Arena *arena, Codebase *codebase, const Yaml *set
 {
     Neighbourhood around = {0};
     StrVec headers = {0};
-    StrVec paths = neighbours(arena, codebase, settings, style, folder);
+    Arena *scratch = arena_new();
+    StrVec paths = neighbours(scratch, codebase, settings, style, folder);
     FOR_EACH(path, paths) {
         Blob blob = snapshot_read(codebase->snapshot, *path);
         if (blob.status != BLOB_READ || !str_trim(blob.bytes).len)
@@ -185,5 +199,6 @@ Neighbourhood neighbourhood_of(Arena *arena, Codebase *codebase, const Yaml *set
             VEC_PUSH(arena, &headers, header.first_comment);
     }
     around.usual_header = most_usual(arena, headers, around.files);
+    arena_free(scratch);
     return around;
 }

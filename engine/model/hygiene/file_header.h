@@ -44,6 +44,6 @@ typedef struct {
     Str usual_header; // what most of them start with, years aside; empty if they differ
 } Neighbourhood;
 
-// Files of the same comment style in `folder`, or in those above it if it has too few.
+// Files of the same comment style in `folder`, or near it if it has too few.
 Neighbourhood neighbourhood_of(Arena *arena, Codebase *codebase, const Yaml *settings,
                                const CommentStyle *style, Str folder);

@@ -1,6 +1,7 @@
 #include "engine/model/hygiene/prints.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 #include "engine/model/python_names.h"
 
@@ -153,19 +154,28 @@ static size_t count_word(const Tree *tree, Str word, uint32_t first_line, uint32
     return count;
 }
 
+static int compare_line_with_hunk(const void *key, const void *element)
+{
+    uint32_t line = *(const uint32_t *)key;
+    const Hunk *hunk = element;
+    if (line < hunk->new_start)
+        return -1;
+    return line >= hunk->new_start + hunk->new_count;
+}
+
 bool print_was_there(const ChangedFile *file, const Tree *base, const Node *print, Str name)
 {
     // In a long hunk the two are unlikely to be the same print.
     enum {
         LONGEST_REWRITE = 40
     };
+    if (file->hunks.count == 0)
+        return false;
     uint32_t line = node_line(print);
+    const Hunk *hunk =
+        bsearch(&line, file->hunks.items, file->hunks.count, sizeof *hunk, compare_line_with_hunk);
     Str word = name_last_part(name);
-    FOR_EACH(hunk, file->hunks) {
-        if (line < hunk->new_start + hunk->new_count)
-            return line >= hunk->new_start && hunk->new_count + hunk->old_count <= LONGEST_REWRITE
-                   && count_word(print->tree, word, hunk->new_start, hunk->new_count)
-                          <= count_word(base, word, hunk->old_start, hunk->old_count);
-    }
-    return false;
+    return hunk && hunk->new_count + hunk->old_count <= LONGEST_REWRITE
+           && count_word(print->tree, word, hunk->new_start, hunk->new_count)
+                  <= count_word(base, word, hunk->old_start, hunk->old_count);
 }

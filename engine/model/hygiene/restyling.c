@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     StrVec lines;
     uint8_t *states; // by line number
+    Regions regions;
 } Side;
 
 typedef struct {
@@ -52,9 +53,17 @@ static void claim_surroundings(Side *side, const Unit *unit, uint32_t previous_e
         side->states[line] = LINE_TOUCHED;
 }
 
-static Side read_side(Arena *arena, const Tree *tree, UnitVec units)
+static Side plain_side(Arena *arena, Codebase *codebase, Str path)
 {
-    Side side = {.lines = str_split(arena, tree->source, S("\n"))};
+    Side side = {0};
+    if (regions_read(&side.regions, arena, codebase, path))
+        side.lines = str_split(arena, side.regions.source, S("\n"));
+    return side;
+}
+
+static Side read_side(Arena *arena, Codebase *codebase, Str path, UnitVec units)
+{
+    Side side = plain_side(arena, codebase, path);
     side.states = NEW_ARRAY(arena, uint8_t, side.lines.count + 1);
     uint32_t previous_end = 0;
     FOR_EACH(unit, units) {
@@ -132,6 +141,30 @@ static size_t stray_lines_in(const Comparison *comparison, const Hunk *hunk)
     return counts[LINE_SAME] && !restyled ? 0 : restyled + counts[LINE_BETWEEN];
 }
 
+// The letters of the comments on these lines, so that wrapping them anew changes nothing.
+static Str comment_letters(Arena *arena, const Side *side, uint32_t start, uint32_t count)
+{
+    Buf letters = buf_new(arena);
+
+    for (uint32_t line = start; line < start + count && line <= side->lines.count; line++) {
+        Str comment =
+            regions_keep(arena, &side->regions, side->lines.items[line - 1], 1U << REGION_COMMENT);
+        for (size_t i = 0; i < comment.len; i++) {
+            if (char_is_word(comment.ptr[i]) || !isascii(comment.ptr[i]))
+                buf_add_char(&letters, comment.ptr[i]);
+        }
+    }
+    return buf_text(&letters);
+}
+
+static bool is_documenting(const Comparison *comparison, const Hunk *hunk)
+{
+    Arena *arena = comparison->arena;
+    return !setting_flag(comparison->settings, "comments_count")
+           && !str_eq(comment_letters(arena, &comparison->base, hunk->old_start, hunk->old_count),
+                      comment_letters(arena, &comparison->head, hunk->new_start, hunk->new_count));
+}
+
 static void add_stray(Restyling *restyling, const Hunk *hunk, size_t lines)
 {
     if (lines && !restyling->stray_lines)
@@ -152,12 +185,15 @@ static bool compare_trees(Restyling *restyling, Comparison *comparison, const Re
     UnitVec head_units = units_of(arena, head);
     units_pair(arena, base_units, head_units);
     restyling->is_functional = has_changed_unit(base_units) || has_changed_unit(head_units);
-    comparison->base = read_side(arena, base, base_units);
-    comparison->head = read_side(arena, head, head_units);
+    comparison->base = read_side(arena, revisions->base, file->old_path, base_units);
+    comparison->head = read_side(arena, revisions->head, file->path, head_units);
     add_names_only_in(comparison, base_units, head_units);
     add_names_only_in(comparison, head_units, base_units);
-    FOR_EACH(hunk, file->hunks)
-        add_stray(restyling, hunk, stray_lines_in(comparison, hunk));
+    FOR_EACH(hunk, file->hunks) {
+        size_t lines = stray_lines_in(comparison, hunk);
+        if (lines && !is_documenting(comparison, hunk))
+            add_stray(restyling, hunk, lines);
+    }
     return true;
 }
 
@@ -197,9 +233,14 @@ static bool compare_texts(Restyling *restyling, Comparison *comparison, const Re
         || !plain_meaning(&head, comparison, revisions->head, file->path))
         return false;
     restyling->is_functional = !str_eq(base, head);
-    FOR_EACH(hunk, file->hunks)
-        add_stray(restyling, hunk,
-                  restyling->is_functional ? 0 : hunk->old_count + hunk->new_count);
+    if (restyling->is_functional)
+        return true;
+    comparison->base = plain_side(comparison->arena, revisions->base, file->old_path);
+    comparison->head = plain_side(comparison->arena, revisions->head, file->path);
+    FOR_EACH(hunk, file->hunks) {
+        if (!is_documenting(comparison, hunk))
+            add_stray(restyling, hunk, hunk->old_count + hunk->new_count);
+    }
     return true;
 }
 
@@ -218,5 +259,7 @@ bool restyling_of(Restyling *restyling, Arena *arena, const Revisions *revisions
     bool is_compared =
         (language ? compare_trees : compare_texts)(restyling, &comparison, revisions, file);
     restyling->is_functional |= file->kind == FILE_RENAMED;
+    if (restyling->stray_lines < setting_count(settings, "least_lines"))
+        restyling->stray_lines = 0;
     return is_compared;
 }

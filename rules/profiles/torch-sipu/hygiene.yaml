@@ -6,6 +6,8 @@ commits:
     | ^\#?S1SW[\w-]* | \#?\bS1SW[\w-]* \]? $
 
 items:
+  E1:
+    settings: {comments_count: true, least_lines: 1}
   E2:
     settings:
       # The checklist excuses a print only by its file and the name of its function.
