@@ -24,7 +24,7 @@ typedef struct {
     Str path;        // in the head; for a deleted file, in the base
     Str old_path;    // in the base; empty for an added file
     bool is_link;    // a symbolic link or a submodule: it has no lines
-    Str problem;     // why its lines could not be compared (too large), or empty
+    Str problem;     // why its lines could not be compared (too large, missing), or empty
     VEC(Hunk) hunks; // in order
     size_t added_lines;
     size_t deleted_lines;

@@ -34,6 +34,10 @@ typedef struct {
     Str choice;       // how the base was chosen if it was not given, as a sentence for stderr
 } ChangeEnds;
 
+// Starts libgit2, which takes milliseconds because it reads the system's certificates. Whatever
+// needs it calls this; calling it beforehand, from any thread, lets other work run meanwhile.
+void repository_start_library(void);
+
 // Opens the repository that holds `folder`, bare or not. If there is none and `is_absent` is not
 // NULL, that is set.
 Repository *repository_open(Arena *arena, Str folder, bool *is_absent, Error *error);

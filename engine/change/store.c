@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "engine/change/git/objects.h"
+#include "engine/change/git/handle.h"
 #include "engine/change/git/working_copy.h"
 
 static void destroy_lock(void *lock)
@@ -12,7 +12,7 @@ static void destroy_lock(void *lock)
 
 Store *store_new(Arena *arena, Repository *repository)
 {
-    library_start();
+    repository_start_library();
     Store *store = NEW(arena, Store);
     store->arena = arena_child(arena);
     store->repository = repository;
@@ -155,6 +155,7 @@ static void load_object(Store *store, Entry *file, size_t size_limit)
     }
     *file->content = (Content){.size = object.size, .is_loaded = object.handle != NULL};
     file->content->bytes = object_keep(store->arena, &object);
+    file->content->is_withheld = object.failure == OBJECT_MISSING && !store->repository->is_partial;
     if (object.failure != OBJECT_FINE)
         file->content->problem =
             object_problem(store->arena, store->repository, file->id, object.failure);

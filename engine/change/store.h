@@ -23,7 +23,7 @@ typedef struct {
     Str bytes;
     size_t size; // known even if the file was too large to load
     bool is_loaded;
-    bool is_withheld; // a patch does not show it, which is no fault of the repository
+    bool is_withheld; // a patch or a filtered copy leaves it out, and no fetch would bring it
     Str problem;
 } Content;
 

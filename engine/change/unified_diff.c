@@ -72,7 +72,7 @@ void unified_diff_write(Buf *out, Str path, Str old_bytes, Str new_bytes)
 {
     Arena *arena = out->arena;
     ChangedFile file = {0};
-    library_start();
+    repository_start_library();
     if (!hunks_find(&file, arena, old_bytes, new_bytes) || file.hunks.count == 0)
         return;
     Str old_name = quoted_name(arena, "a/", path);

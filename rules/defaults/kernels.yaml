@@ -28,7 +28,7 @@ kernels:
   operator_keys: [op, backward_op, api, backward_api]
   # Where InferMeta functions are declared.
   infer_meta_sources: []
-  # The generated wrapper of an InferMeta function. {Name} is the kernel's name, capitalised.
+  # The generated wrapper of an InferMeta function. {Name} is the entry's first kernel, capitalised.
   wrapper_name: "{Name}InferMeta"
   # What --no-grad leaves out.
   gradient_names: ["*_grad*"]

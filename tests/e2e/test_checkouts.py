@@ -145,12 +145,19 @@ class Damage(CheckoutTest):
                 lambda old: old[:-1] + bytes([old[-1] ^ 1]), lambda old: zlib.compress(b"tag 1\0x"))
         for revision in ("HEAD:src/a.py", "develop:src/a.py", "HEAD:src", "HEAD~1", "HEAD"):
             for number, way in enumerate(ways):
+                if way is None and revision.endswith(".py"):
+                    continue
                 with self.subTest(revision=revision, way=number):
                     path, original = self.damage(revision, way)
                     done = self.repo.run()
                     path.write_bytes(original)
                     self.assertEqual((done.returncode, done.stdout), (2, ""))
                     self.assertIn("git fsck", done.stderr)
+
+    def test_a_file_that_a_filtered_copy_lacks_is_named(self):
+        self.repo.commit("edit", {"src/a.py": EDITED_A})
+        self.damage("HEAD:src/a.py", None)
+        self.assertIn("is missing", describe(self.repo.path)["files"][0]["problem"])
 
     def test_partial_clone(self):
         self.repo.commit("edit", {"src/a.py": EDITED_A})

@@ -102,9 +102,10 @@ class Listing(KernelTest):
         self.assertIn("_softmax", [row["name"] for row in rows])
         self.assertTrue(all(row["path"] and row["line"] for row in rows))
 
-    def test_runaway_macros_are_an_error_and_never_open_the_gate(self):
+    def test_macros_that_cannot_be_followed_never_open_the_gate(self):
         doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(30))
-        for macros in (f"#define M0 x\n{doubling}M30\n", "#define A B\n#define B A A\nA\n"):
+        torn = "PD_REGISTER_KERNEL(a, GPU, ANY, A,\n#if X\nint) {}\n#else\nbool) {}\n#endif\n"
+        for macros in (f"#define M0 x\n{doubling}M30\n", "#define A B\n#define B A A\nA\n", torn):
             self.repo.commit("macros", {GPU_FILE: macros + ADDITIONS[GPU_FILE]})
             self.assertIn(GPU_FILE, self.kernels("list", code=2).stderr)
             self.assertEqual(self.repo.run("--only", "G1").returncode, 2)

@@ -172,7 +172,7 @@ static bool prepare(Repository *repository, Arena *arena, Str start, Error *erro
 
 Repository *repository_open(Arena *arena, Str folder, bool *is_absent, Error *error)
 {
-    library_start();
+    repository_start_library();
     folder = str_copy(arena, folder.len ? folder : S("."));
     char absolute[PATH_MAX];
     if (!realpath(folder.ptr, absolute)) {

@@ -28,7 +28,7 @@ static void start_once(void)
     git_libgit2_opts(GIT_OPT_ENABLE_CACHING, 0);
 }
 
-void library_start(void)
+void repository_start_library(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_once);

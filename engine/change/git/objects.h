@@ -29,9 +29,6 @@ typedef struct {
     Commit commit;
 } StoredCommit;
 
-// Must come before any other use of libgit2. Later calls cost nothing.
-void library_start(void);
-
 // What libgit2 last complained of on this thread.
 const char *library_error(void);
 

@@ -34,7 +34,7 @@ KernelMapping kernel_mapping(Codebase *codebase, KernelVec kernels)
     FOR_EACH(kernel, kernels) {
         KernelMatch match = {kernel, operator_entry_of_kernel(codebase, kernel->name)};
         if (match.entry && match.entry->needs_wrapper)
-            match.wrapper = wrapper_name(arena, codebase->rules, kernel->name);
+            match.wrapper = wrapper_name(arena, codebase->rules, match.entry->kernels.items[0]);
         if (match.entry)
             VEC_PUSH(arena, &mapping.matches, match);
         else

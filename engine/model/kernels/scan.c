@@ -20,6 +20,7 @@ typedef struct {
     Macros macros;
     Map wrappers;
     ConditionalArm *arm;
+    bool has_torn_use; // one that is never closed, or that starts or ends inside an arm of an #if
     FileScan result;
 } Scanner;
 
@@ -84,6 +85,8 @@ static void read_use(Scanner *scanner, StrVec tokens, size_t *at, Origin origin,
         ++*at;
         if (macros_take_arguments(&arguments, scanner->arena, tokens, at))
             add_use(scanner, form, arguments, origin);
+        else if (*at == tokens.count && arguments.count)
+            scanner->has_torn_use = true;
         return;
     }
     TokenLists expansions = macros_expand_once(&scanner->macros, tokens, at, depth);
@@ -221,6 +224,19 @@ static StrVec code_tokens(Scanner *scanner, DirectiveVec directives)
     return code;
 }
 
+static bool are_balanced(DirectiveVec directives, size_t first, size_t end_token)
+{
+    int depth = 0;
+    for (size_t i = first; i < directives.count && directives.items[i].first_token < end_token;
+         i++) {
+        DirectiveKind kind = directives.items[i].kind;
+        if (depth == 0 && (kind == DIRECTIVE_ELSE || kind == DIRECTIVE_ENDIF))
+            return false;
+        depth += (kind == DIRECTIVE_IF) - (kind == DIRECTIVE_ENDIF);
+    }
+    return depth == 0;
+}
+
 static void read_tokens(Scanner *scanner, DirectiveVec directives)
 {
     StrVec code = code_tokens(scanner, directives);
@@ -233,10 +249,13 @@ static void read_tokens(Scanner *scanner, DirectiveVec directives)
         Str word = code.items[at];
         if (str_is(word, "using") || str_is(word, "typedef"))
             read_alias(scanner, code, at);
+        size_t use_count = scanner->result.uses.count;
         if (token->kind == TOKEN_WORD)
             read_use(scanner, code, &at, (Origin){word, token->line}, 0);
         else
             at++;
+        if (scanner->result.uses.count > use_count && !are_balanced(directives, next_directive, at))
+            scanner->has_torn_use = true;
     }
 }
 
@@ -255,6 +274,10 @@ static FileScan scan(Arena *arena, Codebase *codebase, Str path, bool is_include
     read_tokens(&scanner, directives);
     if (scanner.macros.gave_up)
         codebase_skip(codebase, path, S("its macros nest too deep or expand too far"));
+    if (scanner.has_torn_use)
+        codebase_skip(
+            codebase, path,
+            S("the brackets of a registration do not close in the #if arm that opens them"));
     return scanner.result;
 }
 
