@@ -3,7 +3,8 @@
 #include "engine/model/build_flags.h"
 
 enum {
-    ALWAYS = 1000, // the weight of a hurdle that has no condition
+    MAX_HURDLES = 64, // that are kept for one test
+    ALWAYS = 1000,    // the weight of a hurdle that has no condition
 };
 
 typedef struct {
@@ -32,7 +33,8 @@ typedef struct {
 
 static void add_hurdle(const Finder *finder, HurdleVec *hurdles, Hurdle hurdle)
 {
-    VEC_PUSH(finder->arena, hurdles, hurdle);
+    if (hurdles->count < MAX_HURDLES)
+        VEC_PUSH(finder->arena, hurdles, hurdle);
 }
 
 static size_t weight_of(const Test *test, HurdleKind kind)
@@ -67,7 +69,7 @@ static void add_fences(const Finder *finder, Test *test)
         while (arm && arm->line > node_line(node) && node_line(statement) > arm->last_line)
             arm = arm->outer;
     }
-    for (; arm; arm = arm->outer) {
+    for (int depth = 0; arm && depth < MAX_HURDLES; depth++, arm = arm->outer) {
         // A patch may not show the #endif, so there an arm is only trusted up to the next test.
         bool is_unsure = finder->comparison->is_partial && arm->line < finder->previous_line;
         if (!arm->is_include_guard && !is_unsure)
@@ -173,10 +175,8 @@ static void find_python_tests(Finder *finder, const Node *block, const Test *out
 static Test inside(const Finder *finder, const Test *outer, const Node *node)
 {
     Test test = {.name = outer->name, .node = node};
-    FOR_EACH(hurdle, outer->hurdles) {
-        if (test.hurdles.count < ALWAYS)
-            add_hurdle(finder, &test.hurdles, *hurdle);
-    }
+    FOR_EACH(hurdle, outer->hurdles)
+        add_hurdle(finder, &test.hurdles, *hurdle);
     return test;
 }
 

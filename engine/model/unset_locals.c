@@ -6,6 +6,8 @@
 
 enum {
     MAX_TYPE_STEPS = 64,
+    MAX_MENTIONS = 1024,
+    LONGEST_FUNCTION = 20000, // in tokens
 };
 
 static bool starts_unset(const Rules *rules, Type type, int *steps_left);
@@ -120,7 +122,8 @@ UnsetLocal unset_in_some_build(Codebase *codebase, Arena *scratch, const Node *u
     if (has_initializer(var->declaration))
         VEC_PUSH(scratch, &setters, node_line(var->declaration));
     FOR_EACH(mention, var->mentions) {
-        if ((*mention)->first_token >= use->first_token)
+        if ((*mention)->first_token >= use->first_token
+            || mention - var->mentions.items > MAX_MENTIONS)
             break;
         if (!may_set(codebase, *mention))
             continue;
@@ -131,6 +134,10 @@ UnsetLocal unset_in_some_build(Codebase *codebase, Arena *scratch, const Node *u
     found.setter = setters.count ? tree_branch_at(use->tree, setters.items[0]) : NULL;
     if (!found.setter)
         return found;
+    const Node *function = var_owner(var);
+    if (var->mentions.count > MAX_MENTIONS
+        || function->end_token - function->first_token > LONGEST_FUNCTION)
+        return (UnsetLocal){BUILD_UNKNOWN, found.setter};
     add_barriers(codebase, scratch, &setters, use);
     uint32_t line = node_line(use);
     found.answer = build_exists(scratch, use->tree, (LineVec){&line, 1, 1}, setters);

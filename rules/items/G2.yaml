@@ -29,7 +29,7 @@ items:
       # `M(i, n) { ... }` with an `int` index, unless a third argument names the type.
       grid_loops: [CUDA_KERNEL_LOOP, CUDA_KERNEL_LOOP_TYPE, CUDA_1D_KERNEL_LOOP]
       # Tensors with such a name hold a few numbers about another tensor.
-      small_tensors: !regex '(?i)shape|axes|axis|dims|sizes|starts|ends|strides|paddings|perm$|sections|repeat_times'
+      small_tensors: !regex '(?i)shape|axes|axis|dims|sizes|starts|ends|strides|paddings|perm$|sections|repeat_times|offsets|_count$|_num$'
       # A function that uses one of these, or `numeric_limits<int>::max`, or is called by one that
       # does, has chosen 32 bits knowingly.
       guards: [INT_MAX, INT32_MAX, UINT_MAX, UINT32_MAX, "*32BitIndex*", "*32bit_index*", "*_INT_MAX"]

@@ -31,5 +31,5 @@ items:
         action: "Give `{name}` an initial value in `{function}`, or add an `#else` that sets it or throws."
       too-many-flags:
         status: WARN
-        text: "could not verify: too many build flags decide whether `{function}` sets `{name}`."
+        text: "could not verify: `{function}` has too many lines or build flags to tell if it always sets `{name}`."
         action: "Give `{name}` an initial value in `{function}`."

@@ -51,15 +51,26 @@ static bool declares_member(const Node *class, Str name)
     return false;
 }
 
-static const Node *class_named(const Tree *tree, Str name)
+static void *new_class_cache(Codebase *codebase)
 {
+    return NEW(codebase->arena, Map);
+}
+
+static const Node *class_named(Codebase *codebase, const Tree *tree, Str name)
+{
+    Map *cache = codebase_model(codebase, new_class_cache);
+    Map *classes = map_get_pointer(cache, tree);
+    if (classes)
+        return map_get(classes, name);
+    classes = NEW(codebase->arena, Map);
+    map_put_pointer(codebase->arena, cache, tree, classes);
     const Node *root = tree ? tree->root : NULL;
     for (const Node *node = root; node;) {
-        if (node->kind == NODE_CLASS && str_eq(node->name, name) && node_child(node, ROLE_BODY))
-            return node;
+        if (node->kind == NODE_CLASS && node_child(node, ROLE_BODY))
+            map_put(codebase->arena, classes, node->name, node);
         node = node->kind == NODE_FUNCTION ? node_walk_past(node, root) : node_walk(node, root);
     }
-    return NULL;
+    return map_get(classes, name);
 }
 
 // The class of the out-of-line method that the lambda is in, if a header defines it.
@@ -72,7 +83,7 @@ static const Node *class_in_headers(Codebase *codebase, Site lambda)
     Str name = name_last_part(str_slice(method, 0, split));
     StrVec headers = headers_mentioning(codebase, lambda, name);
     FOR_EACH(header, headers) {
-        const Node *class = class_named(codebase_tree(codebase, *header), name);
+        const Node *class = class_named(codebase, codebase_tree(codebase, *header), name);
         if (class)
             return class;
     }
@@ -127,12 +138,18 @@ static void add_explicit(Collector *collector, const Node *capture)
     }
 }
 
+// A macro's parameter may stand for anything.
+static bool is_local(const Var *var)
+{
+    return var_owner(var) && !node_is(var->scope, NODE_MACRO);
+}
+
 static bool is_outer_local(const Node *lambda, const Var *var)
 {
     const Node *declaration = var->declaration;
     bool is_object = declaration->kind == NODE_VARIABLE || declaration->kind == NODE_CAPTURE
                      || declaration->role == ROLE_PARAMETER;
-    return is_object && declaration->first_token < lambda->first_token && var_owner(var)
+    return is_object && declaration->first_token < lambda->first_token && is_local(var)
            && !node_has(declaration, FLAG_CONSTEXPR);
 }
 
@@ -190,7 +207,7 @@ static const Var *local_holding(Codebase *codebase, const Node *place)
         place = is_inside ? object : NULL;
     }
     const Var *var = node_is(place, NODE_NAME) ? place->var : NULL;
-    if (!var_owner(var))
+    if (!is_local(var))
         return NULL;
     uint32_t flags = variable_type(codebase, var).flags;
     bool lives_elsewhere = flags & (FLAG_REFERENCE | FLAG_RVALUE_REFERENCE)
@@ -230,10 +247,12 @@ const Var *capture_referent(Codebase *codebase, const Capture *capture)
         bool is_alias = capture->type.flags & (FLAG_REFERENCE | FLAG_RVALUE_REFERENCE);
         if (is_alias)
             return local_holding(codebase, only_value(codebase, capture->var));
-        return var_owner(capture->var) ? capture->var : NULL;
+        return is_local(capture->var) ? capture->var : NULL;
     }
-    if (!capture->value && capture->type.flags & FLAG_ARRAY)
-        return NULL; // the array is copied
+    // An array is copied, and so is what a string or another object is made from.
+    bool may_point = capture->type.name.len == 0 || capture->type.flags & FLAG_POINTER;
+    if (!may_point || capture->type.flags & FLAG_ARRAY)
+        return NULL;
     const Node *value = capture->value ? capture->value : only_value(codebase, capture->var);
     if (!value)
         return NULL;

@@ -3,6 +3,10 @@
 #include "engine/model/flow/shapes.h"
 #include "engine/model/value_type.h"
 
+enum {
+    MAX_STATEMENTS = 512, // looked at for a `using` in one block
+};
+
 static bool device_lists(const Rules *rules, const char *list, Str name)
 {
     return name.len > 0 && setting_lists_qualified(setting(rules->settings, "device"), list, name);
@@ -49,8 +53,9 @@ static bool launches_unqualified(Codebase *codebase, const Node *callee)
             return false;
         bool may_hold_using =
             outer->kind == NODE_BLOCK || outer->kind == NODE_NAMESPACE || outer->kind == NODE_FILE;
+        int count = 0;
         FOR_CHILD(item, may_hold_using ? outer : NULL) {
-            if (item->first_token > callee->first_token)
+            if (item->first_token > callee->first_token || ++count > MAX_STATEMENTS)
                 break;
             if (item->kind == NODE_EMPTY && launches_from(codebase, item->name, callee->name))
                 return true;

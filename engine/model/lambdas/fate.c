@@ -50,6 +50,8 @@ static void follow_variable(Tracker *tracker, const Var *var, uint32_t after_tok
     if (!var)
         return;
     FOR_EACH(mention, var->mentions) {
+        if (tracker->steps_left < 0)
+            return;
         if ((*mention)->first_token >= after_token && (*mention)->kind == NODE_NAME)
             follow(tracker, *mention, route);
     }

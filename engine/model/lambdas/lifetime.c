@@ -2,6 +2,10 @@
 #include "engine/model/flow/shapes.h"
 #include "engine/model/lambdas/fate.h"
 
+enum {
+    MAX_NODES = 20000, // looked at after an escape
+};
+
 static bool takes_back(const Escape *escape, const Node *node)
 {
     return node_is_named(node, NODE_ASSIGN, "=")
@@ -14,12 +18,12 @@ static bool is_settled_in_time(Codebase *codebase, const Escape *escape, const V
 {
     const Yaml *settings = setting(codebase->rules->settings, "lambdas");
     const Node *scope = local->scope;
-    for (const Node *node = escape->at; node && node != scope; node = node->parent) {
-        if (setting_lists(settings, "waiting_calls", name_last_part(call_name(node))))
+    for (const Node *outer = escape->at; outer && outer != scope; outer = outer->parent) {
+        if (setting_lists(settings, "waiting_calls", name_last_part(call_name(outer))))
             return true;
     }
-    for (const Node *node = node_walk_past(escape->at, scope); node;
-         node = node_walk(node, scope)) {
+    const Node *node = node_walk_past(escape->at, scope);
+    for (int count = 0; node && count < MAX_NODES; count++, node = node_walk(node, scope)) {
         Str name = name_last_part(call_name(node));
         if (takes_back(escape, node)
             || (name.len && setting_lists(settings, "waiting_calls", name)))

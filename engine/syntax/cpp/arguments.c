@@ -90,6 +90,8 @@ static Node *parse_argument(Parser *p, bool may_hold_statements)
     Code code = peek(p);
     if (code == P_COMMA)
         return cpp_start(p, NODE_EMPTY);
+    if (code == T_WORD && ends_argument(code_at(p, p->pos + 1)))
+        return cpp_leaf(p, NODE_NAME);
     if (code > T_STRING && code != K_BUILTIN && code != K_CONSTANT && code != P_SEMICOLON
         && !is_statement_keyword(code) && ends_argument(code_at(p, p->pos + 1)))
         return cpp_leaf(p, NODE_NAME);

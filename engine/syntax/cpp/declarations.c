@@ -243,6 +243,16 @@ static Node *parse_template_heads(Parser *p)
     return node;
 }
 
+// Most statements show it by their second token, which saves looking further.
+static bool is_plainly_expression(const Parser *p)
+{
+    Code next = code_at(p, p->pos + 1);
+    if (peek(p) != T_WORD || p->context != IN_FUNCTION)
+        return false;
+    return next == P_DOT || next == P_ARROW || next == P_ASSIGN || next == P_COMPOUND_ASSIGN
+           || (next == P_PAREN && code_at(p, past(p, p->pos + 1)) == P_SEMICOLON);
+}
+
 static Node *started(Parser *p, Node *templated)
 {
     return templated ? templated : cpp_start(p, NODE_UNKNOWN);
@@ -251,6 +261,8 @@ static Node *started(Parser *p, Node *templated)
 // False, with nothing consumed, if an expression stands here.
 bool cpp_parse_declaration(Parser *p, Node *parent, Role role)
 {
+    if (is_plainly_expression(p))
+        return false;
     Node *node = parse_template_heads(p);
     if (peek(p) == K_TYPEDEF) {
         cpp_parse_typedef(p, parent, role);

@@ -46,8 +46,11 @@ static bool is_word_byte(const Lexer *lexer, char c)
 // Moves on over text that may hold line ends.
 static void advance_to(Lexer *lexer, size_t end)
 {
-    for (; lexer->at < end; lexer->at++)
-        lexer->line += lexer->source.ptr[lexer->at] == '\n';
+    const char *stop = lexer->source.ptr + end;
+    for (const char *at = lexer->source.ptr + lexer->at;
+         (at = memchr(at, '\n', (size_t)(stop - at))); at++)
+        lexer->line++;
+    lexer->at = end;
 }
 
 // Moves past the next `terminator`, or to the end.
@@ -138,7 +141,7 @@ static bool is_encoding_prefix(Str word)
 
 static Code scan_word(Lexer *lexer)
 {
-    size_t end = lexer->at;
+    size_t end = lexer->at + 1;
     while (end < lexer->source.len && is_word_byte(lexer, lexer->source.ptr[end]))
         end++;
     Str word = {lexer->source.ptr + lexer->at, end - lexer->at};

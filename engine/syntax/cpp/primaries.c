@@ -139,8 +139,17 @@ static Node *parse_requires_expression(Parser *p)
     return cpp_finish(p, node);
 }
 
+static bool ends_name(Code next)
+{
+    return next == P_DOT || next == P_SEMICOLON || next == P_SQUARE || next == T_END
+           || (next >= P_ARROW && next != P_LESS);
+}
+
 static Node *parse_word(Parser *p)
 {
+    Code second = code_at(p, p->pos + 1);
+    if (peek(p) == T_WORD && ends_name(second))
+        return cpp_leaf(p, NODE_NAME);
     // A macro may stand for a namespace: `PREFIX sort::pairs(...)`.
     if (code_at(p, p->pos + 1) == T_WORD && code_at(p, p->pos + 2) == P_SCOPE
         && cpp_is_macro_like(p, p->pos))
