@@ -3,18 +3,7 @@
 
 #include "engine/model/codebase.h"
 #include "engine/model/dtype.h"
-#include "engine/model/operators/aten.h"
-
-typedef struct {
-    Str schema;  // as registered: `add.out`
-    Str key;     // the dispatch key; empty if it could not be resolved
-    Str backend; // the name of the back end in the rules: `Triton`, `C++`
-    Str path;
-    uint32_t line;
-    const Node *node; // NULL in a YAML file
-    Site function;    // what is registered; no node if it was not found
-    bool is_autograd;
-} Registration;
+#include "engine/model/operators/registry.h"
 
 // An overload family is one operator.
 typedef struct {
@@ -29,6 +18,7 @@ typedef struct {
     SiteVec functions;   // those, with their kernels and private helpers
     DtypeSet dtypes;     // what its own dispatch and checks allow; DTYPES_ALL if they say nothing
     StrVec restrictions; // the messages of its own checks: "last dim only"
+    uint64_t code_hash;  // of its registrations and functions, whatever their order and layout
 } Operator;
 
 typedef struct {
@@ -60,7 +50,3 @@ StrVec operator_names(Codebase *codebase);
 
 // Whether the dispatcher calls this function, so that a schema fixes its signature.
 bool function_implements_schema(Codebase *codebase, Site function);
-
-// The table that the codebase uses: the embedded one, unless another was set before first use.
-const Aten *codebase_aten(Codebase *codebase);
-void codebase_set_aten(Codebase *codebase, const Aten *aten);

@@ -137,6 +137,14 @@ Schema *schema_parse(Arena *arena, Str signature)
     return schema;
 }
 
+Schema *schema_inferred(Arena *arena, Str name)
+{
+    Schema *schema = NEW(arena, Schema);
+    schema->is_inferred = true;
+    set_name_and_form(arena, schema, name);
+    return schema;
+}
+
 // Factories take dtype, layout, device and pin_memory in a row; their out forms take none of them.
 static size_t skip_tensor_options(const Schema *schema, size_t index)
 {

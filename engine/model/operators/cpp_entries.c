@@ -1,0 +1,350 @@
+// The entries of operators that are written in C++.
+#include <ctype.h>
+
+#include "engine/model/operators/entries.h"
+#include "engine/model/operators/parts.h"
+#include "engine/model/operators/stubs.h"
+
+static const Yaml *cpp_settings(Codebase *codebase)
+{
+    return layout_of(codebase)->cpp;
+}
+
+bool cpp_is_structured_kernel(Codebase *codebase, const Node *function)
+{
+    return node_child(function, ROLE_MACRO)
+           && setting_lists(cpp_settings(codebase), "structured_macros", function->name);
+}
+
+// Whether a type or a macro's bracket stands before the name at `offset`, and not an operator.
+static bool may_start_definition(Str text, size_t offset)
+{
+    while (offset && (char_is_word(text.ptr[offset - 1]) || text.ptr[offset - 1] == ':'))
+        offset--;
+    Str before = str_trim(str_slice(text, 0, offset));
+    if (!before.len || str_ends_with(before, S("return")) || str_ends_with(before, S("->")))
+        return false;
+    char last = before.ptr[before.len - 1];
+    if (last == '(')
+        return before.len > 1 && isupper((unsigned char)before.ptr[before.len - 2]);
+    return char_is_word(last) || (last && strchr("&*>/", last));
+}
+
+static bool may_define(Str text, Str name)
+{
+    for (size_t at = text_find_word(text, name, 0); at != STR_NOT_FOUND;
+         at = text_find_word(text, name, at + 1)) {
+        if (may_start_definition(text, at))
+            return true;
+    }
+    return !text.len;
+}
+
+UnitVec cpp_definitions(Codebase *codebase, Str name)
+{
+    UnitVec found = {0};
+    StrVec paths = file_set_with_word(layout_cpp_sources(codebase), name);
+    FOR_EACH(path, paths) {
+        if (!may_define(file_text(codebase, *path), name))
+            continue;
+        UnitVec units = units_named(unit_file(codebase, *path), name);
+        FOR_EACH(unit, units)
+            VEC_PUSH(codebase->arena, &found, *unit);
+    }
+    return found;
+}
+
+// `add_out` for `add.out`: the kernel that an entry gets if it names none.
+static Str default_kernel_name(Codebase *codebase, const Registration *registration)
+{
+    const Schema *schema = registration_schema(codebase, registration);
+    Str name;
+    str_cut(&name, NULL, registration->schema, S("."));
+    return schema && schema->is_out ? str_concat(codebase->arena, name, S("_out")) : name;
+}
+
+static bool is_default_kernel(Codebase *codebase, const Unit *unit)
+{
+    Str qualifier = str_without_suffix(str_without_suffix(unit->node->name, unit->name), S("::"));
+    const Yaml *classes = setting(cpp_settings(codebase), "kernel_classes");
+    if (unit->is_local || unit->node->kind != NODE_FUNCTION)
+        return false;
+    return setting_lists_qualified(classes, "", qualifier)
+           || (!classes->members.count && !qualifier.len && !file_is_header(codebase, unit->path));
+}
+
+static bool takes_default_kernel(const Registration *registration)
+{
+    return registration->form == REGISTERED_IN_LIST && !registration->function_name.len
+           && !registration->is_native && registration->purpose == PURPOSE_KERNEL;
+}
+
+UnitVec cpp_registration_units(Codebase *codebase, const Registration *registration)
+{
+    Str name = registration->function_name;
+    UnitVec found = {0};
+    if (registration->node) {
+        found = units_named(unit_file(codebase, registration->path), name);
+        if (found.count || !name.len)
+            return found;
+    }
+    bool is_default = takes_default_kernel(registration);
+    UnitVec named =
+        cpp_definitions(codebase, is_default ? default_kernel_name(codebase, registration) : name);
+    FOR_EACH(each, named) {
+        const Unit *unit = *each;
+        bool is_function = unit->node->kind == NODE_FUNCTION || unit->node->kind == NODE_EXPRESSION;
+        bool is_visible = !unit->is_local || file_is_header(codebase, unit->path);
+        if (is_default ? is_default_kernel(codebase, unit) : is_function && is_visible)
+            VEC_PUSH(codebase->arena, &found, unit);
+    }
+    return found;
+}
+
+static void add_naming(Codebase *codebase, RegistrationVec *found, RegistrationVec candidates,
+                       const Unit *unit)
+{
+    FOR_EACH(each, candidates) {
+        Registration *registration = *each;
+        bool may_name = takes_default_kernel(registration)
+                            ? str_eq(default_kernel_name(codebase, registration), unit->name)
+                            : str_eq(registration->function_name, unit->name);
+        if (registration->python || !may_name
+            || !(registration->form == REGISTERED_AS_STUB
+                 || registration_binds_operator(codebase, registration)))
+            continue;
+        UnitVec units = registration_units(codebase, registration);
+        FOR_EACH(other, units) {
+            if (*other == unit)
+                VEC_PUSH(codebase->arena, found, registration);
+        }
+    }
+}
+
+StrVec cpp_marked_names(Codebase *codebase, Str path)
+{
+    static const char *const lists[] = {"stub_macros", "structured_macros"};
+    Str text = file_text(codebase, path);
+    StrVec names = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        StrVec macros = setting_texts(cpp_settings(codebase), lists[i]);
+        FOR_EACH(macro, macros) {
+            for (size_t at = text_find_word(text, *macro, 0); at != STR_NOT_FOUND;
+                 at = text_find_word(text, *macro, at + 1)) {
+                Str rest = str_trim(str_skip(text, at + macro->len));
+                rest = str_trim(str_without_prefix(rest, S("(")));
+                size_t end = 0;
+                while (end < rest.len && (char_is_word(rest.ptr[end]) || rest.ptr[end] == ':'))
+                    end++;
+                VEC_PUSH(codebase->arena, &names, name_last_part(str_slice(rest, 0, end)));
+            }
+        }
+    }
+    return names;
+}
+
+static bool may_register(Codebase *codebase, Str path)
+{
+    return strvec_has(registry_library_files(codebase), path)
+           || cpp_marked_names(codebase, path).count;
+}
+
+RegistrationVec cpp_unit_registrations(Codebase *codebase, const Unit *unit)
+{
+    RegistrationVec found = {0};
+    add_naming(codebase, &found, registry_in_file(codebase, unit->path), unit);
+    bool is_function = unit->node->kind == NODE_FUNCTION || unit->node->kind == NODE_EXPRESSION;
+    if (!is_function || (unit->is_local && !file_is_header(codebase, unit->path)))
+        return found;
+    add_naming(codebase, &found, registry_naming(codebase, unit->name), unit);
+    Str family = schema_family_of(codebase->arena, str_without_suffix(unit->name, S("_out")));
+    RegistrationVec listed = registry_listed(codebase, family);
+    FOR_EACH(each, listed) {
+        if (takes_default_kernel(*each))
+            add_naming(codebase, &found, (RegistrationVec){each, 1}, unit);
+    }
+    StrVec paths = file_set_with_word(layout_cpp_sources(codebase), unit->name);
+    FOR_EACH(path, paths) {
+        if (!str_eq(*path, unit->path) && may_register(codebase, *path))
+            add_naming(codebase, &found, registry_in_file(codebase, *path), unit);
+    }
+    return found;
+}
+
+static bool is_listed(Codebase *codebase, Str family)
+{
+    RegistrationVec listed = registry_listed(codebase, family);
+    FOR_EACH(each, listed) {
+        if ((*each)->form == REGISTERED_IN_LIST && (*each)->purpose == PURPOSE_KERNEL)
+            return true;
+    }
+    return false;
+}
+
+StrVec cpp_stub_operators(Codebase *codebase, Str stub)
+{
+    StrVec served = {0};
+    StrVec names = {0};
+    stub_operators(&served, codebase, stub);
+    FOR_EACH(name, served) {
+        if (is_listed(codebase, *name))
+            VEC_PUSH(codebase->arena, &names, *name);
+    }
+    if (!names.count && served.count)
+        VEC_PUSH(codebase->arena, &names, served.items[0]);
+    return names;
+}
+
+// `softmax_out` for `softmax_out_gpu` or `gpu_softmax_out`.
+static Str without_affixes(Codebase *codebase, Str name)
+{
+    StrVec words = str_split(codebase->arena, name, S("_"));
+    StrVec kept = {0};
+    FOR_EACH(word, words) {
+        if (!setting_lists(cpp_settings(codebase), "device_words", *word))
+            VEC_PUSH(codebase->arena, &kept, *word);
+    }
+    return str_join(codebase->arena, kept, S("_"));
+}
+
+static bool has_structured_form(Codebase *codebase, Str family)
+{
+    SchemaVec schemas = aten_family(codebase_aten(codebase), family);
+    FOR_EACH(schema, schemas) {
+        if ((*schema)->is_structured)
+            return true;
+    }
+    return false;
+}
+
+// A structured kernel is named after its operator, perhaps with its overload: `all_dims_out`.
+static Str operator_of_structured(Codebase *codebase, Str kernel)
+{
+    static const char *const affixes[][2] = {{"", ""}, {"_", ""}, {"_", "_data"}, {"special_", ""}};
+    Str name = without_affixes(codebase, kernel);
+    Str whole = str_without_suffix(name, S("_out"));
+    if (!has_structured_form(codebase, str_concat(codebase->arena, S("_"), whole))
+        && aten_family(codebase_aten(codebase), whole).count)
+        return whole;
+    for (size_t end = name.len; end && end != STR_NOT_FOUND; end = str_find_last(name, S("_"))) {
+        name = str_slice(name, 0, end);
+        for (size_t i = 0; i < COUNT_OF(affixes); i++) {
+            Str family = str_format(codebase->arena, "%s%.*s%s", affixes[i][0], STR_ARG(name),
+                                    affixes[i][1]);
+            if (has_structured_form(codebase, family))
+                return family;
+        }
+    }
+    return whole;
+}
+
+// An exported function with the device's word in its name, which nothing calls.
+static Str unregistered_operator(Codebase *codebase, const Unit *unit)
+{
+    if (cpp_is_structured_kernel(codebase, unit->node))
+        return operator_of_structured(codebase, unit->name);
+    if (unit->is_local || unit->node->kind != NODE_FUNCTION || file_is_header(codebase, unit->path))
+        return S("");
+    Str plain = without_affixes(codebase, unit->name);
+    Str family = plain.len < unit->name.len ? form_named(codebase, plain).family : S("");
+    return family.len && !unit_users(codebase, unit).count ? family : S("");
+}
+
+StrVec cpp_unit_operators(Codebase *codebase, const Unit *unit)
+{
+    StrVec names = {0};
+    RegistrationVec registrations = cpp_unit_registrations(codebase, unit);
+    FOR_EACH(each, registrations) {
+        StrVec served = {&(*each)->family, 1};
+        if ((*each)->form == REGISTERED_AS_STUB)
+            served = cpp_stub_operators(codebase, (*each)->schema);
+        FOR_EACH(name, served)
+            strvec_add_once(codebase->arena, &names, *name);
+    }
+    Str name = registrations.count ? S("") : unregistered_operator(codebase, unit);
+    if (name.len)
+        VEC_PUSH(codebase->arena, &names, name);
+    return names;
+}
+
+// From each operator to the files whose stub or structured macros may serve it.
+static void *build_marked_files(Codebase *codebase)
+{
+    Arena *arena = codebase->arena;
+    Map *index = NEW(arena, Map);
+    StrVec paths = file_set_paths(layout_cpp_sources(codebase));
+    FOR_EACH(path, paths) {
+        StrVec marked = cpp_marked_names(codebase, *path);
+        FOR_EACH(name, marked) {
+            StrVec served = {0};
+            if (!stub_operators(&served, codebase, *name))
+                VEC_PUSH(arena, &served, operator_of_structured(codebase, *name));
+            FOR_EACH(family, served)
+                strvec_add_once(arena, map_list(arena, index, *family), *path);
+        }
+    }
+    return index;
+}
+
+static StrVec marked_files(Codebase *codebase, Str name)
+{
+    const StrVec *paths = map_get(codebase_model(codebase, build_marked_files), name);
+    return paths ? *paths : (StrVec){0};
+}
+
+RegistrationVec cpp_stubs_of(Codebase *codebase, Str name)
+{
+    RegistrationVec stubs = {0};
+    StrVec paths = marked_files(codebase, name);
+    FOR_EACH(path, paths) {
+        RegistrationVec in_file = registry_in_file(codebase, *path);
+        FOR_EACH(each, in_file) {
+            if ((*each)->form == REGISTERED_AS_STUB
+                && strvec_has(cpp_stub_operators(codebase, (*each)->schema), name))
+                VEC_PUSH(codebase->arena, &stubs, *each);
+        }
+    }
+    return stubs;
+}
+
+static void add_units(Arena *arena, UnitVec *units, UnitVec more)
+{
+    FOR_EACH(unit, more)
+        VEC_PUSH(arena, units, *unit);
+}
+
+// `cos_out_gpu`, `cos_gpu_out` and `gpu_cos_out`, and the same for the other forms.
+static void add_named_with_word(Codebase *codebase, UnitVec *units, Str name, Str word)
+{
+    static const char *const forms[] = {"", "_", "_out"};
+    Arena *arena = codebase->arena;
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const Str spellings[] = {
+            str_format(arena, "%.*s%s_%.*s", STR_ARG(name), forms[i], STR_ARG(word)),
+            str_format(arena, "%.*s_%.*s%s", STR_ARG(name), STR_ARG(word), forms[i]),
+            str_format(arena, "%.*s_%.*s%s", STR_ARG(word), STR_ARG(name), forms[i]),
+        };
+        for (size_t k = 0; k < COUNT_OF(spellings); k++)
+            add_units(arena, units, cpp_definitions(codebase, spellings[k]));
+    }
+}
+
+UnitVec cpp_entry_candidates(Codebase *codebase, Str name)
+{
+    UnitVec units = {0};
+    RegistrationVec stubs = cpp_stubs_of(codebase, name);
+    FOR_EACH(stub, stubs)
+        add_units(codebase->arena, &units, registration_units(codebase, *stub));
+    StrVec paths = marked_files(codebase, name);
+    FOR_EACH(path, paths) {
+        UnitVec in_file = unit_file(codebase, *path)->units;
+        FOR_EACH(unit, in_file) {
+            if (cpp_is_structured_kernel(codebase, (*unit)->node))
+                VEC_PUSH(codebase->arena, &units, *unit);
+        }
+    }
+    StrVec words = setting_texts(cpp_settings(codebase), "device_words");
+    FOR_EACH(word, words)
+        add_named_with_word(codebase, &units, name, *word);
+    return units;
+}

@@ -1,0 +1,102 @@
+# Where a project keeps its operators and how it registers them.
+operators:
+  # The dispatch keys of the device, and those under which it registers a gradient.
+  keys: ["*"]
+  autograd_keys: ["Autograd*"]
+  # Keys that are right for something other than the device's kernel. Any other key is a mistake.
+  other_keys: [Meta, BackendSelect, "Autocast*", "Sparse*", "Quantized*", "NestedTensor*",
+               "Func*", Conjugate, Negative, Named, ZeroTensor, ADInplaceOrView]
+  aten_namespace: aten
+  # Namespaces of which the project declares every operator, so that an undeclared name is a mistake.
+  own_namespaces: []
+  # Whether the project builds against the PyTorch of the embedded table, 2.7.1. If not, what
+  # another version could explain is a WARN. `--aten FILE` makes the table exact.
+  aten_table_is_exact: false
+  # Utilities, which belong to no single operator. Headers and modules that several operators use
+  # are recognised without being listed.
+  shared: ["*util*.py", "*helpers.py", "common.py", "*_decorator.py", "decorators.py"]
+
+  python:
+    # The back ends that are written in Python. Each has:
+    #   name
+    #   registries, kernels, exports  the files that may register, define and export operators
+    #   overriding_functions          registrations inside these are meant to override C++ kernels
+    #   must_register                 `all` its operators, those named after one of `aten`'s, or `none`
+    #   tables                        true if any row `("name", function)` in a registry registers
+    backends: !open []
+    # A file registers only if it calls one of these.
+    markers: [impl, define, register_kernel, custom_op]
+    library_classes: [Library]
+    methods: [impl, define]
+    impl_functions: [torch.library.impl, torch.library.register_kernel]
+    define_functions: [torch.library.define, torch.library.custom_op]
+    # Those of the above that declare an operator.
+    defining: [define, custom_op]
+    name_keywords: [op_name, name, qualname, op, schema]
+    function_keywords: [fn, func]
+    key_keywords: [dispatch_key, types, device_types]
+    namespace_keywords: [ns]
+    operator_prefix: torch.ops.
+    # What PyTorch registers under if no key is given, and the keys of device types.
+    key_if_none: CompositeImplicitAutograd
+    device_keys: !open {cpu: CPU, cuda: CUDA, xpu: XPU, meta: Meta, privateuseone: PrivateUse1}
+    # In a table, a third column that means the autograd key.
+    autograd_marks: []
+    # A function with one of these is a kernel, or an operator's wrapper.
+    kernel_decorators: [jit, pointwise_dynamic]
+    operator_decorators: []
+
+  cpp:
+    name: C++
+    sources: ["*"]
+    headers: ["*.h", "*.hh", "*.hpp", "*.hxx", "*.inl", "*.cuh", "*.suh", "*.muh"]
+    # A function that more files than this mention is no operator's private helper.
+    files_per_private_name: 4
+
+    # YAML files of operators: a list, or a map with lists under `sections`.
+    lists: []
+    sections: [supported]
+    autograd_sections: [autograd]
+    name_fields: [op, func]
+    # The keys under `dispatch:` that are the device's.
+    list_keys: []
+    # An entry with one of these flags reuses PyTorch's kernel.
+    native_flags: [use_native_impl]
+    # Lists that copy PyTorch's own file: there an entry registers only through a key of the device.
+    aten_copies: []
+    # The classes whose methods are the kernels of entries that name none.
+    kernel_classes: []
+    # Words that mark a kernel's name as the device's: `gpu` for `roll_gpu`.
+    device_words: []
+
+    # MACRO(stub, &function) and MACRO(name)(parameters) {...}
+    stub_macros: []
+    structured_macros: []
+    # Stubs that ATen 2.7.1 lacks, each with the operators that it serves.
+    stubs: !open {}
+
+    library_macros: [TORCH_LIBRARY, TORCH_LIBRARY_IMPL, TORCH_LIBRARY_FRAGMENT]
+    # Those that declare a whole namespace.
+    defining_macros: [TORCH_LIBRARY]
+    impl_methods: [impl]
+    define_methods: [def]
+    # Macros that register, each with the roles of its arguments: namespace, key, schema, function.
+    # Inside a library block, MACRO("schema", function) needs no entry.
+    registration_macros: !open {}
+    # A function that is wrapped in one of these is a fallback, which yields to a kernel if its loop
+    # makes one of the queries.
+    fallback_wrappers: [makeFromBoxedFunction, makeFallthrough]
+    kernel_queries: [hasKernelForDispatchKey, hasComputedKernelForDispatchKey]
+
+  # How a kernel limits its inputs.
+  restrictions:
+    checks: ["TORCH_CHECK*", TORCH_INTERNAL_ASSERT, AT_ASSERTM, _check]
+    dtype_members: [dtype, scalar_type, common_dtype, input_dtype]
+    # Calls in a decorator whose arguments are the dtypes that it lets through.
+    dtype_lists: []
+    predicates: !open
+      is_floating_point: &floats [float32, float64, float16, bfloat16, float8]
+      isFloatingType: *floats
+      isIntegralType: [int8, uint8, int16, int32, int64, bool]
+      is_complex: [complex]
+      isComplexType: [complex]

@@ -1,0 +1,4 @@
+# Paddle has no ATen operators; its kernels are described in kernels.yaml.
+operators:
+  cpp:
+    sources: []

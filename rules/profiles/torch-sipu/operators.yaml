@@ -1,0 +1,31 @@
+operators:
+  keys: [PrivateUse1]
+  autograd_keys: [AutogradPrivateUse1]
+  own_namespaces: [sipu, torch_sipu]
+  aten_table_is_exact: true
+
+  python:
+    backends:
+      - name: Triton
+        registries: [/torch_sipu/backends/sipu_triton_kernels/]
+        kernels: [/torch_sipu/backends/sipu_triton_kernels/ops/]
+        exports: [/torch_sipu/backends/sipu_triton_kernels/ops/**/__init__.py]
+        overriding_functions: [_prefer_triton_kernels]
+      - name: AI
+        registries: [/torch_sipu/backends/AI/]
+        kernels: [/torch_sipu/backends/AI/ops/]
+        exports: [/torch_sipu/backends/AI/ops/**/__init__.py]
+        overriding_functions: [_prefer_ai_kernels]
+    device_keys: {sipu: PrivateUse1}
+    operator_decorators: [sipu_verify, cpu_fallback, triton_preprocess]
+
+  cpp:
+    sources: [/torch_sipu/csrc/]
+    lists: ["/torch_sipu/csrc/aten/**/*native_functions.yaml"]
+    list_keys: [SIPU]
+    device_words: [sipu]
+    stub_macros: [REGISTER_PRIVATEUSE1_DISPATCH]
+    structured_macros: [TORCH_SIPU_IMPL_FUNC]
+
+  restrictions:
+    dtype_lists: [precheck_supported_dtypes]
