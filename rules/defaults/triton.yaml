@@ -32,7 +32,8 @@ triton:
                    "*seqlen*", "*offsets*", "*count", "*counts", "*mask", "*_table", "*_tables",
                    "*_mapping", "*positions", labels, repeats, condition, cond]
   float32_inputs: ["*mean", "*mean_ptr", "*rstd*", "*inv_std*", "*invstd*", "*inv_rms*", "*lse*",
-                   "*logsumexp*", "running_*", "*_norm", norm, "*_scale", "*_scales", total_weight]
+                   "*logsumexp*", "running_*", "*_norm", norm, scale, "*_scale", "*_scales",
+                   total_weight, "alibi*"]
   # Wrappers of operators that ATen does not define for half precision.
   operators_without_half: [polar, "*bitwise_*", gcd, "gcd_*", lcm, "lcm_*",
                            "*left_shift*", "*right_shift*",

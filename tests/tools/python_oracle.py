@@ -24,18 +24,33 @@ DIFFERENCES_SHOWN = 3
 class Scope:
     node: ast.AST
     outer: Optional["Scope"] = None
-    bound: set[str] = field(default_factory=set)
+    bound: dict[str, int] = field(default_factory=dict)  # the line on which each first is
     declared: dict[str, ast.AST] = field(default_factory=dict)  # by global or nonlocal
 
-    def owner_of(self, name: str) -> int:
+    def add(self, name: str, binding: ast.AST) -> None:
+        self.bound.setdefault(name, last_line(binding))
+
+    def shows(self, name: ast.Name, user: "Scope") -> bool:
+        if name.id not in self.bound or name.id in self.declared:
+            return False
+        if not isinstance(self.node, ast.ClassDef) or isinstance(name.ctx, ast.Store):
+            return True
+        return user is self and name.lineno > self.bound[name.id]
+
+    def owner_of(self, name: ast.Name) -> int:
         """The last line of the scope that holds `name`; zero for a global."""
         scope = self
-        while scope.outer and not isinstance(scope.declared.get(name), ast.Global):
-            hidden = isinstance(scope.node, ast.ClassDef) and scope is not self
-            if name in scope.bound and name not in scope.declared and not hidden:
-                return int(getattr(scope.node, "end_lineno"))
+        while scope.outer and not isinstance(scope.declared.get(name.id), ast.Global):
+            if scope.shows(name, self):
+                if isinstance(scope.node, COMPREHENSIONS):
+                    return last_line(scope.node.generators[0].target)
+                return last_line(scope.node)
             scope = scope.outer
         return 0
+
+
+def last_line(node: ast.AST) -> int:
+    return int(getattr(node, "end_lineno"))
 
 
 class Outline:
@@ -47,7 +62,7 @@ class Outline:
         self.visit(module, Scope(module))
         for name, scope in self.names:
             use = "store" if isinstance(name.ctx, ast.Store) else "load"
-            self.facts.append(f"{use} {name.id} {name.lineno} {scope.owner_of(name.id)}")
+            self.facts.append(f"{use} {name.id} {name.lineno} {scope.owner_of(name)}")
 
     def visit(self, node: ast.AST, scope: Scope) -> None:
         self.facts.extend(facts_of(node))
@@ -69,7 +84,7 @@ class Outline:
         elif isinstance(node, ast.Name):
             self.names.append((node, scope))
             if isinstance(node.ctx, ast.Store):
-                scope.bound.add(node.id)
+                scope.add(node.id, node)
         elif isinstance(node, (ast.Global, ast.Nonlocal)):
             scope.declared.update(dict.fromkeys(node.names, node))
         else:
@@ -80,7 +95,7 @@ class Outline:
         for attribute in ("asname", "name", "rest") + (("arg",) if type(node) is ast.arg else ()):
             name = getattr(node, attribute, None)
             if isinstance(name, str):
-                scope.bound.add(name.partition(".")[0])
+                scope.add(name.partition(".")[0], node)
                 return
 
 

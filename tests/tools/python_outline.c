@@ -30,6 +30,9 @@ static void print_string(const Node *string)
 static void print_name(const Node *name)
 {
     const Node *scope = name->var ? name->var->scope : NULL;
+    // CPython counts the brackets of `f(x for x in y)` to the generator, so its target stands in.
+    if (node_is(scope, NODE_COMPREHENSION))
+        scope = node_child(node_child(scope, ROLE_ITEM), ROLE_TARGET);
     printf("%s %.*s %u %u\n", python_binds_name(name) ? "store" : "load", STR_ARG(name->name),
            node_line(name), node_is(scope, NODE_FILE) ? 0 : node_last_line(scope));
 }

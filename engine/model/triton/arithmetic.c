@@ -114,6 +114,13 @@ static const Value *concatenation(Machine *m, const Value *left, const Value *ri
     return whole;
 }
 
+// `1 - pair`, where `pair` is the range of two lanes.
+static bool is_complement(Str op, const Value *left, const Value *right)
+{
+    return str_is(op, "-") && term_is_number(left->term, 1)
+           && term_is_number(right->indexing.lanes, 2);
+}
+
 static Value *result_of(Machine *m, const Node *node, Str op, const Value *left, const Value *right)
 {
     if (left->kind == VALUE_DATA || right->kind == VALUE_DATA)
@@ -142,6 +149,8 @@ const Value *tm_arithmetic(Machine *m, const Node *node, Str op, const Value *le
     Value *result = result_of(m, node, op, left, right);
     result->term = combine_terms(m, op, left->term, right->term);
     result->node = node;
+    result->is_one_hot =
+        str_is(op, "*") ? left->is_one_hot || right->is_one_hot : is_complement(op, left, right);
     result->is_float = left->is_float || right->is_float || str_is(op, "/");
     result->is_runtime = left->is_runtime || right->is_runtime;
     if (m->launch) {

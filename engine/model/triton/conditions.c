@@ -121,6 +121,7 @@ static const Value *ordering(Machine *m, Order accepted, const Value *left, cons
         outcome->inputs = left->inputs | right->inputs;
     learn(m, outcome, accepted, left->term, right->term);
     learn(m, outcome, mirrored(accepted), right->term, left->term);
+    outcome->is_one_hot = accepted == SAME && (left->indexing.lanes || right->indexing.lanes);
     if (left->kind == VALUE_TENSOR && !m->launch)
         outcome->dtype = DTYPE_BOOL;
     return outcome;

@@ -74,6 +74,7 @@ static const Value *arange(Machine *m, const Call *call)
     if (!term_is_number(operand(m, call, 0, "start")->term, 0))
         length = term_apply(m->arena, TERM_SUBTRACT, length, operand(m, call, 0, "start")->term);
     range->indexing.lanes = length;
+    range->is_one_hot = term_is_number(length, 2);
     range->indexing.overhang = may_overhang(m, length, end->node) ? length : NULL;
     Launch *launch = m->launch;
     launch->has_several_dimensions |= launch->lanes && !term_equal(launch->lanes, length);
@@ -146,7 +147,8 @@ static const Value *atomic(Machine *m, const Call *call)
 static const Value *cast_to(Machine *m, const Value *value, const Value *dtype)
 {
     // A cast index is still that index, and a cast size that size.
-    if (value->kind != VALUE_DATA && (dtype_is_exact(dtype->dtype) || value->indexing.axis))
+    if (value->kind != VALUE_DATA
+        && (dtype_is_exact(dtype->dtype) || value->indexing.axis || value->is_one_hot))
         return value;
     Value *result = tv_typed_like(m, VALUE_DATA, dtype);
     result->term = value->term;
@@ -191,6 +193,8 @@ static const Value *sum(Machine *m, const Call *call)
 {
     const Value *terms = operand(m, call, 0, "input");
     const Value *dtype = tm_argument(call, SIZE_MAX, "dtype");
+    if (terms->is_one_hot && terms->kind == VALUE_DATA)
+        return tm_common_type(m, terms, tv_constant(m, 0));
     if (dtype && dtype->kind != VALUE_NONE)
         terms = cast_to(m, terms, dtype);
     return tm_needs_precision(m, FAULT_HALF_SUM, call->node, callee_text(m, call), terms);
@@ -218,7 +222,10 @@ static const Value *reduction(Machine *m, const Call *call)
 
 static const Value *selection(Machine *m, const Call *call)
 {
-    return common_type(m, call, 1);
+    Value *chosen = common_type(m, call, 1);
+    chosen->is_one_hot = operand(m, call, 0, "condition")->is_one_hot
+                         && term_is_number(operand(m, call, 2, "y")->term, 0);
+    return chosen;
 }
 
 static const Value *extremum(Machine *m, const Call *call)

@@ -132,7 +132,8 @@ Value *tm_data_arithmetic(Machine *m, const Node *node, Str op, const Value *lef
         return tm_needs_precision(m, FAULT_HALF_DIVISION, node, op, result);
     if (str_is(op, "**"))
         return tm_needs_precision(m, FAULT_HALF_MATH, node, op, result);
-    if (str_is(op, "%") || str_is(op, "@"))
+    if (str_is(op, "%") || str_is(op, "@")
+        || (str_is(op, "*") && (left->is_one_hot || right->is_one_hot)))
         return result;
     // Triton has the remaining operators, `//` too, for integers only.
     if ((!adds && !str_is(op, "*")) || (adds && (is_index(left) || is_index(right)))) {

@@ -134,6 +134,7 @@ static void join_details(Machine *m, Value *joined, const Value *other)
         joined->term = term_symbol(m->arena, joined->term->roots | other->term->roots);
     joined->may_be_none |= other->may_be_none;
     joined->is_float &= other->is_float;
+    joined->is_one_hot &= other->is_one_hot;
     joined->is_as_given &= other->is_as_given;
     joined->sources |= other->sources;
     if (!term_equal(joined->indexing.stride, other->indexing.stride))

@@ -62,9 +62,10 @@ struct Value {
     const Value *pointer; // the tensor that it points into, if it is an address
     Indexing indexing;
     bool is_block_pointer;
-    Site load;      // while data is still in the half precision that it was loaded in
-    unsigned steps; // of arithmetic in that precision
-    Inputs sources; // those that it was computed from without a cast
+    bool is_one_hot; // all lanes but one are zero, so a sum only picks that one
+    Site load;       // while data is still in the half precision that it was loaded in
+    unsigned steps;  // of arithmetic in that precision
+    Inputs sources;  // those that it was computed from without a cast
 
     // Truth values: what is shown to be above zero by each outcome
     Roots filled_if_true;
