@@ -7,6 +7,8 @@ flow:
                TORCH_INTERNAL_ASSERT, AT_ASSERT, AT_ASSERTM, AT_CHECK, CAFFE_ENFORCE]
   # Macros that throw on some other condition, those that always do, and what ends the process.
   may_throw: ["C10_*_CHECK", "AT_*_CHECK", "TORCH_*_CHECK", "TORCH_CHECK_WITH*", "CAFFE_ENFORCE_*"]
+  # Those of the first kind whose condition is their second argument.
+  typed_assertions: ["TORCH_CHECK_WITH*"]
   always_throws: [AT_ERROR, AT_INDEX_ERROR, C10_THROW_ERROR, CAFFE_THROW, std::rethrow_exception]
   ends_process: [abort, exit, _exit, std::terminate, __builtin_unreachable]
   branch_hints: ["*LIKELY", likely, unlikely, __builtin_expect]
@@ -26,6 +28,7 @@ flow:
                       splice, extract, replace, release, set_data, set_requires_grad]
   # Methods that make a variable usable again after it was moved from.
   reviving_methods: [clear, reset, assign, resize, swap, emplace]
+  emptiness_tests: [empty]
   # C++ methods that give a reference to a part of the object, or a pointer or iterator into it.
   part_methods: [at, front, back, top, value]
   handle_methods: [begin, end, rbegin, rend, data, find, lower_bound, upper_bound]
@@ -47,56 +50,26 @@ flow:
   reads_arguments: ["std::*", "at::*", "c10::*", "torch::*", "TORCH_*", "AT_*", "C10_*", assert]
   # Functions that take a moved argument by reference, so that it stays whole until they run.
   forwarding_calls: ["emplace*", try_emplace, insert_or_assign, "make_*", forward_as_tuple]
+  # Calls that may leave a moved argument alone.
+  moving_if_absent: [try_emplace]
+  # Methods that copy their argument into a C++ container.
+  container_stores: [push_back, emplace_back, push_front, emplace_front, push, emplace, insert,
+                     insert_or_assign, try_emplace]
+  # Methods whose result points into the object.
+  lending_methods: [data, c_str, begin, end, cbegin, cend, sizes, strides]
+  # Calls whose result holds their arguments, and calls that keep them somewhere.
+  wrapping_calls: [make_tuple, make_pair, make_optional, std::move, tuple, list, dict, partial]
+  keeping_calls: [save_for_backward, setattr, "register_*", "set_*", "add_?*", record_stream]
+  # Calls that give the same result for the same arguments.
+  pure_calls: [min, max, abs, int, float, tuple, list, cdiv, next_power_of_2, ceil, floor, ceil_div,
+               Size, Device, TensorOptions, memory_format, pinned_memory, vec, current_device,
+               int64_t, size_t]
 
-  tensors:
-    # Functions and methods that allocate, and give the same values on each call.
-    allocating: ["torch.empty*", "torch.zeros*", "torch.ones*", "torch.full*", torch.arange,
-                 torch.eye, torch.tensor, "at::empty*", "at::zeros*", "at::ones*", "at::full*",
-                 at::arange, at::eye, "torch::empty*", "torch::zeros*", "torch::ones*",
-                 "torch::full*", torch::arange, "new_empty*", new_zeros, new_ones, new_full]
-    # Functions and methods that look only at the shape and type of their first operand.
-    imitating: ["*_like", "new_empty*", new_zeros, new_ones, new_full]
-    # Members and functions that say something about a tensor without giving its elements.
-    describing: [shape, size, sizes, "sym_*", stride, strides, dim, ndim, ndimension, numel,
-                 nelement, nbytes, element_size, itemsize, dtype, scalar_type, type, device,
-                 get_device, options, layout, "is_*", "has_*", defined, requires_grad,
-                 storage_offset, suggest_memory_format, len, isinstance, empty, length]
-    # Those that give plain numbers.
-    extracting: [item, tolist, equal, allclose]
-    # Methods whose result shares memory with the tensor, at least sometimes.
-    viewing: ["view*", "reshape*", "expand*", flatten, unflatten, ravel, squeeze, unsqueeze, t, T, mT,
-              transpose, permute, movedim, narrow, slice, select, as_strided, diagonal, unfold,
-              detach, alias, data, "split*", chunk, unbind, real, imag, conj, contiguous, to,
-              type_as, toType, float, half, bfloat16, double, long, int, cpu, cuda, "*_"]
-    # Methods whose result may own new memory.
-    copying: [contiguous, clone, to, toType, type_as, cpu, cuda, reshape, flatten, repeat, sum,
-              cumsum, mul, add, sub, div, neg, abs, pin_memory, index_select, flip]
-    # Methods that give a pointer into a tensor.
-    pointing: [data_ptr, const_data_ptr, mutable_data_ptr]
-    # Members that let the caller write to the elements.
-    exposing: [data_ptr, data, "*accessor*", "*storage", "unsafe*"]
-    # In-place methods after which a tensor may no longer be contiguous.
-    restriding: [t_, transpose_, swapaxes_, swapdims_, as_strided_, set_, resize_, resize_as_]
-    # Python members that only tensors have, and so show what a name holds.
-    telltale: [detach, contiguous, is_contiguous, data_ptr, numel, unsqueeze, requires_grad, clone,
-               element_size, copy_, cpu, cuda, grad]
-    # Python functions that give tensors; and the exceptions.
-    producing: ["torch.*"]
-    not_producing: ["torch.*.*", "torch.is_*", "torch.get_*", "torch.*_shapes", "torch.*_type*",
-                    torch.device, torch.Size, torch.Generator, torch.finfo, torch.iinfo,
-                    torch.compile, torch.Stream, torch.Event, torch.numel, torch.load]
-    producing_modules: ["torch.nn.functional.*", "torch.ops.*", torch.nn.Parameter, "torch.fft.*",
-                        "torch.linalg.*"]
-    # Python functions that pass their argument through `.contiguous()`.
-    making_contiguous: [convert_to_contiguous_and_aligned]
-
-  devices:
-    # Spellings of the host and of the devices: strings, constants, and methods such as `.cpu()`.
-    host: [cpu, kCPU, CPU]
-    accelerators: [cuda, xpu, hip, mps, privateuseone, kCUDA, CUDA, kXPU, XPU, kHIP, kPrivateUse1,
-                   PrivateUse1]
-    # A variable, member or function with such a name holds a device.
-    names: !regex '(?i)(device(_?(type|name|id|index))?|^dev|options|^opts)_?$'
+  # Types that a move does not empty; types that only look at another's elements; and text.
+  plain_types: [bool, char, short, int, long, "long long", unsigned, "unsigned *", float, double, void,
+                size_t, "int*_t", "uint*_t", ScalarType, Device, DeviceIndex, TensorOptions]
+  view_types: ["*ArrayRef", "*ListRef", TensorList, string_view, span]
+  text_types: [string]
 
 messages:
   function-too-complex:

@@ -135,6 +135,8 @@ static Access member_access(Question *question, const Node *member)
 static Access handle_access(Question *question, const Node *handle)
 {
     const Node *parent = handle->parent;
+    if (handle->role == ROLE_TARGET && handle->kind == NODE_CALL)
+        return ACCESS_MODIFY;
     if (handle->role == ROLE_ARGUMENT)
         return argument_access(question, handle, true);
     switch (parent->kind) {
@@ -266,8 +268,7 @@ Access access_at(Codebase *codebase, Site mention)
         return ACCESS_NONE;
     if (node->kind == NODE_CAPTURE && !node_defines(node))
         return node_has(node, FLAG_REFERENCE) ? ACCESS_NONE : ACCESS_READ;
-    bool may_define = node->kind == NODE_NAME || node->var;
-    if (may_define && node_defines(node)) {
+    if (node_defines(node)) {
         const Node *parent = node->parent;
         bool is_update = parent->kind == NODE_UNARY
                          || (parent->kind == NODE_ASSIGN && !definition_at(node).is_exact);

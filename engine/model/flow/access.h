@@ -25,3 +25,7 @@ Access var_access(Codebase *codebase, const Var *var);
 
 // Whether it may change after its declaration.
 bool var_is_modified(Codebase *codebase, const Var *var);
+
+// Whether its function may use it out of sight: in a statement that could not be parsed, or through
+// an #include in the body.
+bool var_has_unseen_uses(Codebase *codebase, const Var *var);

@@ -117,7 +117,11 @@ static void add_call(Builder *builder, const Node *call)
     } else if (calls_listed(codebase, call, "always_throws")) {
         builder_throw(builder, call);
     } else if (calls_listed(codebase, call, "may_throw")) {
-        Step *passed = builder->current;
+        // `CHECK_WITH(Error, false, ...)` is a way to throw.
+        bool always_fails = node_is_named(call_argument(call, 1), NODE_CONSTANT, "false");
+        Step *passed = always_fails && calls_listed(codebase, call, "typed_assertions")
+                           ? NULL
+                           : builder->current;
         builder_throw(builder, call);
         builder->current = passed;
     }

@@ -11,6 +11,24 @@ typedef struct {
     NodeVec includes;
 } Outline;
 
+Str name_qualifier(Str name)
+{
+    Str qualifiers = str_without_suffix(name, name_last_part(name));
+    return name_last_part(str_without_suffix(qualifiers, S("::")));
+}
+
+Str function_owner_name(const Node *function)
+{
+    Str qualifier = name_qualifier(function->name);
+    return qualifier.len ? qualifier : node_name(node_enclosing(function, NODE_CLASS));
+}
+
+bool function_is_constructor(const Node *function)
+{
+    return node_is(function, NODE_FUNCTION)
+           && str_eq(name_last_part(function->name), function_owner_name(function));
+}
+
 static void *new_outline_cache(Codebase *codebase)
 {
     return NEW(codebase->arena, Map);
@@ -97,12 +115,32 @@ static void add_parameter(Arena *arena, NodeVec *found, const Node *function, si
     }
 }
 
-static void add_parameters(Codebase *codebase, NodeVec *found, const Tree *tree, Str name,
+static Str callee_name(const Node *call)
+{
+    return call->kind == NODE_CALL ? call_name(call) : node_name(node_child(call, ROLE_TYPE));
+}
+
+// `x.f()` calls only a member, and `a::f()` only something in `a`.
+static bool may_call(const Node *call, const Node *function)
+{
+    if (call_receiver(call))
+        return node_enclosing(function, NODE_CLASS) || name_qualifier(function->name).len;
+    Str qualifier = name_qualifier(callee_name(call));
+    for (const Node *scope = function; scope && qualifier.len; scope = scope->parent) {
+        if (str_contains_word(scope->name, qualifier))
+            return true;
+    }
+    return qualifier.len == 0;
+}
+
+static void add_parameters(Codebase *codebase, NodeVec *found, const Tree *tree, const Node *call,
                            size_t position)
 {
-    NodeVec overloads = functions_named(codebase, tree, name);
-    FOR_EACH(function, overloads)
-        add_parameter(codebase->arena, found, *function, position);
+    NodeVec overloads = functions_named(codebase, tree, callee_name(call));
+    FOR_EACH(function, overloads) {
+        if (may_call(call, *function))
+            add_parameter(codebase->arena, found, *function, position);
+    }
 }
 
 NodeVec receiving_parameters(Codebase *codebase, Site argument)
@@ -116,12 +154,11 @@ NodeVec receiving_parameters(Codebase *codebase, Site argument)
         add_parameter(codebase->arena, &found, lambda, position);
         return found;
     }
-    Str name = call->kind == NODE_CALL ? call_name(call) : node_name(node_child(call, ROLE_TYPE));
-    add_parameters(codebase, &found, call->tree, name, position);
+    add_parameters(codebase, &found, call->tree, call, position);
     if (found.count > 0)
         return found;
-    StrVec headers = headers_mentioning(codebase, argument, name);
+    StrVec headers = headers_mentioning(codebase, argument, callee_name(call));
     FOR_EACH(header, headers)
-        add_parameters(codebase, &found, codebase_tree(codebase, *header), name, position);
+        add_parameters(codebase, &found, codebase_tree(codebase, *header), call, position);
     return found;
 }

@@ -12,3 +12,10 @@ StrVec headers_mentioning(Codebase *codebase, Site file, Str name);
 // The parameters that may receive an argument: one for each overload in sight. Headers are looked
 // at if the file has none and `argument.path` is not empty.
 NodeVec receiving_parameters(Codebase *codebase, Site argument);
+
+// The last qualifier of a name: `b` for `a::b::c`; empty if it has none.
+Str name_qualifier(Str name);
+
+// The class or namespace that a function names as its own, or else the class that it stands in.
+Str function_owner_name(const Node *function);
+bool function_is_constructor(const Node *function);

@@ -41,12 +41,19 @@ static const Node *outermost_pattern(const Node *part)
     return part;
 }
 
+static bool is_declaration(const Node *node)
+{
+    return node_is(node, NODE_VARIABLE) || node_is(node, NODE_PARAMETER)
+           || node_is(node, NODE_FUNCTION) || node_is(node, NODE_CLASS)
+           || node_is(node, NODE_IMPORT_NAME) || node_is(node, NODE_ALIAS);
+}
+
 bool node_defines(const Node *node)
 {
-    if (!node)
-        return false;
-    if (node->kind != NODE_NAME)
-        return node->kind != NODE_CAPTURE || node_child(node, ROLE_VALUE);
+    if (node_is(node, NODE_CAPTURE))
+        return node_child(node, ROLE_VALUE);
+    if (!node_is(node, NODE_NAME) && !(node_is(node, NODE_MEMBER) && node->var))
+        return is_declaration(node);
     if (node_is_named(node->parent, NODE_UNARY, "++")
         || node_is_named(node->parent, NODE_UNARY, "--"))
         return true;
@@ -115,7 +122,7 @@ DefinitionVec var_definitions(Codebase *codebase, const Var *var)
         VEC_PUSH(codebase->arena, all, definition_at(var->declaration));
     NodeVec mentions = var->mentions;
     FOR_EACH(mention, mentions) {
-        if ((*mention)->kind != NODE_TYPE && node_defines(*mention))
+        if (node_defines(*mention))
             VEC_PUSH(codebase->arena, all, definition_at(*mention));
     }
     map_put_pointer(codebase->arena, &cache->by_variable, var, all);

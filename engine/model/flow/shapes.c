@@ -139,3 +139,32 @@ LambdaTiming lambda_timing(Codebase *codebase, const Node *lambda)
         return RUNS_ONCE;
     return calls_listed(codebase, call, "runs_repeatedly") ? RUNS_REPEATEDLY : RUNS_LATER;
 }
+
+typedef struct Answer {
+    MentionTest test;
+    bool is_met;
+    const struct Answer *other;
+} Answer;
+
+static void *new_answer_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+bool any_mention(Codebase *codebase, const Var *var, MentionTest test)
+{
+    if (!var)
+        return false;
+    Map *cache = codebase_model(codebase, new_answer_cache);
+    for (const Answer *known = map_get_pointer(cache, var); known; known = known->other) {
+        if (known->test == test)
+            return known->is_met;
+    }
+    bool is_met = false;
+    for (size_t i = 0; i < var->mentions.count && !is_met; i++)
+        is_met = test(codebase, var->mentions.items[i]);
+    Answer *answer = NEW(codebase->arena, Answer);
+    *answer = (Answer){test, is_met, map_get_pointer(cache, var)};
+    map_put_pointer(codebase->arena, cache, var, answer);
+    return is_met;
+}

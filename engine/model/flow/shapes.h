@@ -46,3 +46,7 @@ typedef enum {
 } LambdaTiming;
 
 LambdaTiming lambda_timing(Codebase *codebase, const Node *lambda);
+
+// Whether any mention of the variable passes the test. The answer is kept for each pair.
+typedef bool (*MentionTest)(Codebase *codebase, const Node *mention);
+bool any_mention(Codebase *codebase, const Var *var, MentionTest test);

@@ -1,0 +1,203 @@
+#include "engine/model/ownership/disposal.h"
+
+#include "engine/model/flow/callees.h"
+#include "engine/model/flow/shapes.h"
+#include "engine/model/value_type.h"
+
+enum {
+    MOST_CALLEE_MENTIONS = 256, // looked at for one answer
+};
+
+typedef struct {
+    Codebase *codebase;
+    Str path;
+    size_t fuel;
+} Question;
+
+static Disposal dispose(Question *question, const Node *value);
+
+// The outermost expression that still points into the same block.
+static const Node *outermost_pointer(const Node *value)
+{
+    for (;;) {
+        value = outermost_same_value(value);
+        const Node *parent = value->parent;
+        bool is_placement = node_is(parent, NODE_NEW) && value->role == ROLE_LAUNCH;
+        if (!is_placement && !node_is_named(parent, NODE_BINARY, "+")
+            && moved_operand(parent) != value)
+            return value;
+        value = parent;
+    }
+}
+
+const Node *disposal_holder(const Node *value)
+{
+    value = outermost_pointer(value);
+    const Node *parent = value->parent;
+    if (node_is(parent, NODE_VARIABLE) && value->role != ROLE_SIZE)
+        return parent;
+    if (node_is(parent, NODE_CALL) && parent->role == ROLE_INITIALIZER)
+        return node_child(parent, ROLE_CALLEE);
+    bool is_assigned = node_is_named(parent, NODE_ASSIGN, "=") && value->role == ROLE_VALUE;
+    return is_assigned ? node_child(parent, ROLE_TARGET) : NULL;
+}
+
+static bool is_raw_local(Codebase *codebase, const Node *holder)
+{
+    const Var *var = holder->kind == NODE_MEMBER ? NULL : holder->var;
+    if (!var_owner(var))
+        return false;
+    Type type = var_type(var);
+    if (type.flags & (FLAG_REFERENCE | FLAG_ARRAY))
+        return false;
+    if (str_is(type.name, "auto"))
+        return !type_is_smart_pointer(codebase->rules, variable_type(codebase, var));
+    return (type.flags & FLAG_POINTER) || flow_lists(codebase, "resources.handle_types", type.name);
+}
+
+// `std::string text(p);` and `bool found = p;` take nothing over.
+static bool only_looks(Codebase *codebase, const Node *holder)
+{
+    if (!holder->var)
+        return false;
+    Type type = var_type(holder->var);
+    bool is_container = type_is_heavy(codebase->rules, type)
+                        && !type_is_tensor(codebase->rules, type) && !node_has(holder, FLAG_BRACED);
+    return type_is_plain_value(type)
+           && (is_container || str_is(type.name, "bool")
+               || flow_lists(codebase, "view_types", type.name));
+}
+
+static bool is_deleter(Codebase *codebase, const Node *argument)
+{
+    if (node_is_named(argument, NODE_UNARY, "&"))
+        argument = node_child(argument, ROLE_VALUE);
+    const Var *var = node_var(argument);
+    return node_is(argument, NODE_LAMBDA)
+           || (var && node_is(node_child(var->declaration, ROLE_VALUE), NODE_LAMBDA))
+           || (node_is(argument, NODE_NAME)
+               && flow_lists(codebase, "resources.deleters", name_last_part(argument->name)));
+}
+
+static bool comes_with_deleter(Codebase *codebase, const Node *argument)
+{
+    FOR_ROLE(other, argument->parent, ROLE_ARGUMENT) {
+        if (other != argument && is_deleter(codebase, other))
+            return true;
+    }
+    return false;
+}
+
+static bool constructs(const Node *call)
+{
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    const Node *declaration = node_var(callee) ? callee->var->declaration : NULL;
+    return node_has(call, FLAG_BRACED) || node_is(declaration, NODE_CLASS)
+           || node_is(declaration, NODE_ALIAS);
+}
+
+// `return wrap(p);` in a function that returns an object.
+static bool is_wrapped_and_returned(Codebase *codebase, const Node *call)
+{
+    Type returned = type_resolve(node_child(node_function(call), ROLE_TYPE));
+    bool is_status = type_is_plain_value(returned)
+                     && (flow_lists(codebase, "plain_types", returned.name)
+                         || flow_lists(codebase, "resources.status_types", returned.name));
+    bool is_built_anew =
+        type_is_heavy(codebase->rules, returned) && !type_is_tensor(codebase->rules, returned);
+    return node_is(call->parent, NODE_RETURN) && !is_status && !is_built_anew;
+}
+
+static bool parameter_is_disposed_of(Question *question, const Node *parameter)
+{
+    Type type = type_resolve(node_child(parameter, ROLE_TYPE));
+    if (type_is_smart_pointer(question->codebase->rules, type))
+        return true;
+    NodeVec mentions = parameter->var ? parameter->var->mentions : (NodeVec){0};
+    FOR_EACH(mention, mentions) {
+        if (question->fuel == 0)
+            return true;
+        question->fuel--;
+        if (dispose(question, *mention) >= DISPOSAL_RELEASED)
+            return true;
+    }
+    return false;
+}
+
+static Disposal dispose_in_call(Question *question, const Node *argument)
+{
+    Codebase *codebase = question->codebase;
+    const Node *call = argument->parent;
+    if (calls_listed(codebase, call, "resources.releasing"))
+        return DISPOSAL_RELEASED;
+    if (calls_listed(codebase, call, "resources.borrowing") || node_child(call, ROLE_LAUNCH))
+        return DISPOSAL_NONE;
+    if (calls_listed(codebase, call, "resources.adopting_with_deleter"))
+        return comes_with_deleter(codebase, argument) ? DISPOSAL_HANDED : DISPOSAL_NONE;
+    bool is_adopting_method = call_receiver(call)
+                              && (calls_listed(codebase, call, "container_stores")
+                                  || calls_listed(codebase, call, "resources.adopting_methods"));
+    if (constructs(call) || is_adopting_method || calls_listed(codebase, call, "resources.adopting")
+        || comes_with_deleter(codebase, argument))
+        return DISPOSAL_HANDED;
+
+    bool has_body = false;
+    NodeVec parameters = receiving_parameters(codebase, (Site){question->path, argument});
+    Question inside = {codebase, {0}, question->fuel};
+    FOR_EACH(parameter, parameters) {
+        has_body |= node_child((*parameter)->parent, ROLE_BODY) != NULL;
+        bool is_disposed_of = parameter_is_disposed_of(&inside, *parameter);
+        question->fuel = inside.fuel;
+        if (is_disposed_of)
+            return DISPOSAL_HANDED;
+    }
+    return !has_body && is_wrapped_and_returned(codebase, call) ? DISPOSAL_HANDED : DISPOSAL_NONE;
+}
+
+static Disposal dispose(Question *question, const Node *value)
+{
+    Codebase *codebase = question->codebase;
+    const Node *holder = disposal_holder(value);
+    if (holder && only_looks(codebase, holder))
+        return DISPOSAL_NONE;
+    if (holder)
+        return is_raw_local(codebase, holder) ? DISPOSAL_COPIED : DISPOSAL_HANDED;
+    value = outermost_pointer(value);
+    const Node *parent = value->parent;
+    switch (parent->kind) {
+    case NODE_DELETE:
+        return DISPOSAL_RELEASED;
+    case NODE_CALL:
+        return value->role == ROLE_ARGUMENT ? dispose_in_call(question, value) : DISPOSAL_NONE;
+    case NODE_MEMBER:
+        return calls_listed(codebase, method_call_on(value), "resources.self_releasing")
+                   ? DISPOSAL_HANDED
+                   : DISPOSAL_NONE;
+    case NODE_UNARY:
+        if (str_is(parent->name, "*"))
+            return node_is(parent->parent, NODE_RETURN)
+                           && !type_is_plain_value(
+                               type_resolve(node_child(node_function(parent), ROLE_TYPE)))
+                       ? DISPOSAL_HANDED
+                       : DISPOSAL_NONE;
+        if (!str_is(parent->name, "&"))
+            return DISPOSAL_NONE;
+        return dispose(question, parent);
+    case NODE_RETURN:
+    case NODE_THROW:
+    case NODE_LIST:
+    case NODE_KEYWORD:
+    case NODE_NEW:
+    case NODE_CAPTURE:
+    case NODE_UNKNOWN:
+        return DISPOSAL_HANDED;
+    default:
+        return DISPOSAL_NONE;
+    }
+}
+
+Disposal disposal_of(Codebase *codebase, Site value)
+{
+    Question question = {codebase, value.path, MOST_CALLEE_MENTIONS};
+    return dispose(&question, value.node);
+}
