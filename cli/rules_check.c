@@ -1,27 +1,6 @@
 // `prcheck rules check`: says whether the configuration can be used.
-#include "checks/table.h"
 #include "cli/workspace.h"
 #include "report/report.h"
-
-static bool is_check(Str name)
-{
-    for (const Check *const *check = check_table; *check; check++) {
-        if (str_is(name, (*check)->name))
-            return true;
-    }
-    return false;
-}
-
-static bool has_its_checks(const Item *item, Error *error)
-{
-    FOR_EACH_MEMBER(name, setting(item->entry, "checks"))
-    {
-        if (!is_check(name->text))
-            return error_set(error, "%s:%u: there is no check named `%s`", name->path.ptr,
-                             name->line, name->text.ptr);
-    }
-    return true;
-}
 
 static ExitCode run(Invocation *invocation)
 {
@@ -30,19 +9,16 @@ static ExitCode run(Invocation *invocation)
         return EXIT_NO_REVIEW;
     const Rules *rules = workspace.rules;
     size_t counts[MODE_BLOCKING + 1] = {0};
-    FOR_EACH(item, rules->items) {
-        if (!has_its_checks(item, invocation->error))
-            return EXIT_NO_REVIEW;
+    FOR_EACH(item, rules->items)
         counts[item->mode]++;
-    }
     Arena *arena = invocation->arena;
     Str file =
         rules->config_path.len
             ? str_concat(arena, report_safe_for_log(arena, rules->config_path), S(" is valid"))
             : S("There is no .prcheck.yaml");
-    Str summary = str_format(
-        arena, "%s: profile %s, with %zu blocking, %zu advisory and %zu off.\n", file.ptr,
-        rules->profile.ptr, counts[MODE_BLOCKING], counts[MODE_ADVISORY], counts[MODE_OFF]);
+    Str summary = str_format(arena, "%s: profile %s; %zu items block, %zu advise, %zu are off.\n",
+                             file.ptr, rules->profile.ptr, counts[MODE_BLOCKING],
+                             counts[MODE_ADVISORY], counts[MODE_OFF]);
     return command_write(invocation, S("-"), summary) ? EXIT_GATE_PASSES : EXIT_NO_REVIEW;
 }
 

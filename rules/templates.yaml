@@ -56,3 +56,13 @@ example:
   # Paths that the change adds.
   changed: []
   approved_by: []
+
+# An entry of operators.python.backends, where its keys are described.
+backend:
+  name: ""
+  registries: []
+  kernels: []
+  exports: []
+  overriding_functions: []
+  must_register: !choice/all/aten/none all
+  tables: false

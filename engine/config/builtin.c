@@ -3,9 +3,8 @@
 #include "engine/base/path.h"
 #include "engine/config/embedded.h"
 #include "engine/config/overlay.h"
+#include "engine/config/packed.h"
 #include "engine/config/rules.h"
-
-static const YamlLimits builtin_limits = {.depth = 64, .alias_nodes = 1000000};
 
 Str rules_embedded_file(Str path)
 {
@@ -19,7 +18,13 @@ Str rules_embedded_file(Str path)
 const Yaml *builtin_file(Arena *arena, Str path, Error *error)
 {
     Str shown = str_concat(arena, S("rules/"), path);
-    return yaml_read(arena, shown, rules_embedded_file(path), &builtin_limits, error);
+#ifdef PRCHECK_PACKED_RULES
+    for (const PackedFile *file = packed_files; file->path; file++) {
+        if (str_is(shown, file->path))
+            return packed_file_tree(arena, file);
+    }
+#endif
+    return yaml_read(arena, shown, rules_embedded_file(path), &yaml_builtin_limits, error);
 }
 
 const Yaml *builtin_templates(Arena *arena, Error *error)

@@ -96,9 +96,10 @@ static json_t *schema_of(Arena *arena, const Yaml *model)
 }
 
 // The keys that all items have are described once; only these differ from item to item.
+static const char *const own_keys[] = {"settings", "messages", "evidence"};
+
 static json_t *item_schema(Arena *arena, const Yaml *item)
 {
-    const char *const own_keys[] = {"settings", "messages", "evidence"};
     json_t *properties = json_object();
     for (size_t i = 0; i < COUNT_OF(own_keys); i++)
         json_object_set_new(properties, own_keys[i], schema_of(arena, setting(item, own_keys[i])));
@@ -109,7 +110,6 @@ static json_t *item_schema(Arena *arena, const Yaml *item)
 static json_t *item_properties(Arena *arena, const Yaml *item)
 {
     json_t *properties = properties_of(arena, item);
-    const char *const own_keys[] = {"settings", "messages", "evidence"};
     for (size_t i = 0; i < COUNT_OF(own_keys); i++)
         json_object_set_new(properties, own_keys[i], json_object());
     return properties;
@@ -131,20 +131,35 @@ static json_t *own_item_schema(Arena *arena, const Yaml *kinds)
     return schema;
 }
 
+static json_t *either(json_t *first, json_t *second)
+{
+    return json_pack("{s:[o,o]}", "anyOf", first, second);
+}
+
+static json_t *template_schema(Arena *arena, const Yaml *model)
+{
+    // These two may be written short: `D7: blocking`, and an example that is only text.
+    if (str_is(model->key, "item"))
+        return either(schema_of(arena, setting(model, "mode")),
+                      closed_object(item_properties(arena, model)));
+    if (str_is(model->key, "example"))
+        return either(reference(arena, S("texts")), schema_of(arena, model));
+    return schema_of(arena, model);
+}
+
 static json_t *definitions(Arena *arena, const Yaml *templates, const Yaml *kinds)
 {
-    const Yaml *item = setting(templates, "item");
-    return json_pack("{s:{s:[s,s,s,s]},s:{s:[o,{s:s,s:o}]},s:{s:[o,o]},s:o,s:o,s:o,s:{s:[o,o]}}", //
-                     "text", "type", "string", "number", "boolean", "null",                       //
-                     "texts", "anyOf", reference(arena, S("text")), "type", "array", "items",
-                     reference(arena, S("texts")), //
-                     "item", "anyOf", schema_of(arena, setting(item, "mode")),
-                     closed_object(item_properties(arena, item)),                  //
-                     "own_item", own_item_schema(arena, kinds),                    //
-                     "message", schema_of(arena, setting(templates, "message")),   //
-                     "override", schema_of(arena, setting(templates, "override")), //
-                     "example", "anyOf", reference(arena, S("texts")),
-                     schema_of(arena, setting(templates, "example")));
+    json_t *text = json_pack("{s:[s,s,s,s]}", "type", "string", "number", "boolean", "null");
+    json_t *list = json_pack("{s:s,s:o}", "type", "array", "items", reference(arena, S("texts")));
+    json_t *all =
+        json_pack("{s:o,s:o,s:o}", "text", text, "texts", either(reference(arena, S("text")), list),
+                  "own_item", own_item_schema(arena, kinds));
+    FOR_EACH_MEMBER(model, templates)
+    {
+        if (!str_is(model->key, "checklist"))
+            json_object_set_new(all, model->key.ptr, template_schema(arena, model));
+    }
+    return all;
 }
 
 static json_t *items_schema(Arena *arena, const Yaml *items)

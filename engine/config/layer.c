@@ -1,6 +1,7 @@
 #include "engine/config/layer.h"
 
 #include "engine/config/own_item.h"
+#include "engine/config/setting.h"
 
 bool layer_is_readable(const Yaml *file, Error *error)
 {
@@ -56,6 +57,18 @@ static const Yaml *spell_out_mode(Arena *arena, const Yaml *given)
     return item;
 }
 
+// A check reads the settings and messages of its own item, so no other item can borrow it.
+static bool keeps_to_its_checks(const Overlay *overlay, const Yaml *item, const Yaml *old)
+{
+    FOR_EACH_MEMBER(check, setting(item, "checks"))
+    {
+        if (overlay->is_from_team && !strvec_has(setting_texts(old, "checks"), check->text))
+            return yaml_fail(overlay->error, check, "`%s` is not one of the checks of %s",
+                             check->text.ptr, item->key.ptr);
+    }
+    return true;
+}
+
 static const Yaml *apply_item(const Overlay *overlay, const Yaml *items, const Yaml *given)
 {
     const Yaml *old = layer_find_id(items, given->key);
@@ -72,7 +85,9 @@ static const Yaml *apply_item(const Overlay *overlay, const Yaml *items, const Y
         const Yaml *blank = yaml_get(overlay->templates, S("item"));
         yaml_put(overlay->arena, item, yaml_get(blank, S("off_reason")));
     }
-    return (own_item_is(item) ? own_item_apply : overlay_value)(overlay, item, given);
+    const Yaml *laid = own_item_is(item) ? own_item_apply(overlay, item, given)
+                                         : overlay_value(overlay, item, given);
+    return laid && keeps_to_its_checks(overlay, laid, old) ? laid : NULL;
 }
 
 static const Yaml *apply_section(const Overlay *overlay, const Yaml *sections, const Yaml *given)

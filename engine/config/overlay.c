@@ -116,7 +116,7 @@ static const Yaml *overlay_text(const Overlay *overlay, const Yaml *model, const
         return fail_shape(overlay, model->key, given,
                           "text (in quotes if it starts with a bracket)");
     Str text = yaml_text(given);
-    if (shape_of(model) == SHAPE_REGEX && overlay->checks_patterns
+    if (shape_of(model) == SHAPE_REGEX && overlay->is_from_team
         && !regex_compile(overlay->arena, text, overlay->error)) {
         yaml_fail(overlay->error, given, "`%.*s`: %.*s", STR_ARG(model->key),
                   STR_ARG(overlay->error->message));

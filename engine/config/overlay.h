@@ -8,7 +8,7 @@ typedef struct {
     Error *error;
     const Yaml *templates; // what `!each/NAME` refers to
     bool is_defining;      // the layer may fill the empty maps of a template with any keys
-    bool checks_patterns;  // compiling them all is too slow for the embedded ones, on every run
+    bool is_from_team;     // the embedded layers are checked more fully by a test than on each run
 } Overlay;
 
 // The result has the key of `model`. NULL on a mistake.

@@ -113,7 +113,7 @@ const Rules *rules_load(Arena *arena, const RulesRequest *request, Error *error)
     if (!profiled)
         return NULL;
 
-    overlay.checks_patterns = true;
+    overlay.is_from_team = true;
     rules->settings = layer_apply(&overlay, profiled, team_file);
     if (!rules->settings || !wording_check_tree(arena, rules->settings, profiled, error)
         || !items_build(rules, arena, error))

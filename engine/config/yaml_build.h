@@ -11,6 +11,9 @@ struct YamlStore {
     pthread_mutex_t lock;
 };
 
+// For the files of rules/, which hold the limits for all others.
+extern const YamlLimits yaml_builtin_limits;
+
 YamlStore *yaml_store_new(Arena *arena);
 
 // An empty node with the key and place of `origin`.
@@ -23,6 +26,9 @@ const Yaml *yaml_with_key(Arena *arena, const Yaml *node, Str key);
 
 // Adds a member to a map, or replaces the one with its key.
 void yaml_put(Arena *arena, Yaml *map, const Yaml *member);
+
+// For a map whose members were set without yaml_put.
+void yaml_index_members(Arena *arena, Yaml *map);
 
 StrVec yaml_keys(Arena *arena, const Yaml *map);
 

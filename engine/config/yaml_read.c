@@ -43,6 +43,10 @@ static const char *syntax_hint(const yaml_parser_t *parser, Str bytes)
         continue;
     if (str_contains(str_slice(line, 0, parser->problem_mark.column + 1), S("\t")))
         return "; indent with spaces, not tabs";
+    if (str_starts_with(line, S("```")))
+        return "; remove the code fence around the YAML";
+    if (str_contains(str_slice(bytes, 0, bytes.len - rest.len), S(":\u00a0")))
+        return "; a no-break space follows a colon on or above this line: use a plain one";
     if (str_contains(problem, S("escape")))
         return "; put text with backslashes in single quotes";
     if (str_contains(str_from(parser->context), S("alias"))

@@ -4,6 +4,8 @@ enum {
     LARGEST_UNINDEXED_MAP = 24,
 };
 
+const YamlLimits yaml_builtin_limits = {.depth = 64, .alias_nodes = 1000000};
+
 const Yaml *yaml_get(const Yaml *map, Str key)
 {
     if (!map || map->kind != YAML_MAP)
@@ -53,7 +55,7 @@ Yaml *yaml_new_text(Arena *arena, Str key, Str text, const Yaml *origin)
     return node;
 }
 
-static void index_members(Arena *arena, Yaml *map)
+void yaml_index_members(Arena *arena, Yaml *map)
 {
     if (map->kind != YAML_MAP || map->members.count <= LARGEST_UNINDEXED_MAP)
         return;
@@ -76,7 +78,7 @@ Yaml *yaml_copy(Arena *arena, const Yaml *node)
     Yaml *copy = copy_without_members(arena, node);
     FOR_EACH_MEMBER(member, node)
     VEC_PUSH(arena, &copy->members, member);
-    index_members(arena, copy);
+    yaml_index_members(arena, copy);
     return copy;
 }
 
@@ -105,7 +107,7 @@ void yaml_put(Arena *arena, Yaml *map, const Yaml *member)
     if (map->by_key)
         map_put(arena, map->by_key, member->key, member);
     else
-        index_members(arena, map);
+        yaml_index_members(arena, map);
 }
 
 StrVec yaml_keys(Arena *arena, const Yaml *map)

@@ -1,5 +1,7 @@
 #include "engine/config/builtin.h"
+#include "engine/config/embedded.h"
 #include "engine/config/rules.h"
+#include "engine/config/yaml_build.h"
 #include "tests/unit/support.h"
 
 static const Rules *load(RulesRequest request)
@@ -42,6 +44,31 @@ TEST(every_profile_loads)
     assert_true(names.count > 1);
     FOR_EACH(name, names)
         assert_patterns_compile(load((RulesRequest){.profile = *name})->settings);
+}
+
+static void assert_same_tree(const Yaml *actual, const Yaml *expected)
+{
+    assert_int_equal(actual->kind, expected->kind);
+    assert_true(str_eq(actual->key, expected->key) && str_eq(actual->tag, expected->tag));
+    assert_string_equal(actual->text.ptr, expected->text.ptr);
+    assert_int_equal(actual->is_quoted, expected->is_quoted);
+    assert_int_equal(actual->line, expected->line);
+    assert_int_equal(actual->members.count, expected->members.count);
+    for (size_t i = 0; i < expected->members.count; i++)
+        assert_same_tree(actual->members.items[i], expected->members.items[i]);
+}
+
+TEST(the_build_parses_the_rules_as_a_run_would)
+{
+    Arena *arena = test_arena();
+    Error error = {.arena = arena};
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        Str path = str_from(file->path);
+        if (str_ends_with(path, S(".yaml")))
+            assert_same_tree(
+                builtin_file(arena, path, &error),
+                yaml_read(arena, path, rules_embedded_file(path), &yaml_builtin_limits, &error));
+    }
 }
 
 static Str detected(const char *first, const char *second)
@@ -109,6 +136,7 @@ TEST(mistakes_are_named)
     assert_refused("limits: {findings+: 1}", "t.yaml:1: `+` adds to a list");
     assert_refused("paths:\n  exclude:\n    - !keep/\n", "t.yaml:3: put `!keep/` in quotes");
     assert_refused("items: {E22: off}", "t.yaml:1: unknown item `E22`; did you mean `E2`?");
+    assert_refused("items: {E2: {checks+: stray_edits}}", "t.yaml:1: `stray_edits` is not one of");
     assert_refused("items: {E2: loud}", "t.yaml:1: `mode` takes one of `blocking`");
     assert_refused("items:\n  E2: off\n  e2: off", "t.yaml:3: duplicate key `e2`");
     assert_refused("items: {E2: {overrides: {paths: a/}}}", "t.yaml:1: an override needs");
@@ -135,6 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_profile_loads),
+        cmocka_unit_test(the_build_parses_the_rules_as_a_run_would),
         cmocka_unit_test(the_profile_is_detected),
         cmocka_unit_test(lists_are_replaced_or_extended),
         cmocka_unit_test(modes_follow_paths),

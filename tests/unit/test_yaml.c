@@ -41,6 +41,8 @@ TEST(mistakes_name_their_line)
 {
     assert_refused(S("a: 1\nb: 2\na: 3\n"), "f.yaml:3: duplicate key `a`, first given on line 1");
     assert_refused(S("a: 1\n# caf\xe9\nb: 1\n"), "f.yaml:2: invalid");
+    assert_refused(S("a:\u00a01\nb: 1\n"),
+                   "f.yaml:2: mapping values are not allowed in this context; a no-break space");
     assert_refused(S("a: 1\n---\nb: 2\n"), "f.yaml:3: a second document");
     assert_refused(S("a: &a [*a]\n"), "f.yaml:1: `*a` refers to no complete anchor");
     assert_refused(S("a:\n\tb: 1\n"), "f.yaml:2: found character");
