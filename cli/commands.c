@@ -13,19 +13,13 @@ extern const Command command_kernels_list;
 __attribute__((weak))
 const Command command_kernels_compare = {.name = "kernels_compare", .summary = ""};
 extern const Command command_kernels_map;
+extern const Command command_completion;
+extern const Command command_manual;
 
 const Command *const commands[] = {
-    &command_review,
-    &command_audit,
-    &command_replay,
-    &command_explain,
-    &command_rules_check,
-    &command_rules_test,
-    &command_rules_dump,
-    &command_rules_schema,
-    &command_init,
-    &command_kernels_list,
-    &command_kernels_compare,
-    &command_kernels_map,
-    NULL,
+    &command_review,       &command_audit,           &command_replay,
+    &command_explain,      &command_rules_check,     &command_rules_test,
+    &command_rules_dump,   &command_rules_schema,    &command_init,
+    &command_kernels_list, &command_kernels_compare, &command_kernels_map,
+    &command_completion,   &command_manual,          NULL,
 };

@@ -1,6 +1,7 @@
 // The category, title and summary of a change.
 #include <ctype.h>
 
+#include "engine/base/path.h"
 #include "engine/model/commit_subject.h"
 #include "engine/review/reviewer.h"
 
@@ -175,7 +176,7 @@ static Text describe_change(const Reviewer *reviewer, const OperatorNames *names
     if (what.count == 0) {
         StrVec paths = {0};
         FOR_EACH(file, reviewer->change->files)
-            VEC_PUSH(arena, &paths, file->path);
+            VEC_PUSH(arena, &paths, path_name(file->path));
         what = paths.count ? verb_and_names(reviewer, "summary.changes", paths)
                            : say(reviewer, "title.empty", NULL);
     }
