@@ -31,7 +31,14 @@ static const Node *viewed_operand(const Tracer *tracer, const Node *node)
 {
     if (node->kind == NODE_INDEX || node_is_named(node, NODE_UNARY, "*"))
         return node->first_child;
-    return lists(tracer, "views", call_name(node)) ? call_receiver(node) : NULL;
+    if (!lists(tracer, "views", call_name(node)))
+        return NULL;
+    // `clone(MemoryFormat::Contiguous)`
+    FOR_ROLE(argument, node, ROLE_ARGUMENT) {
+        if (lists(tracer, "layout_checks", node_text(argument)))
+            return NULL;
+    }
+    return call_receiver(node);
 }
 
 static bool is_input(const Tracer *tracer, const Node *parameter)
@@ -40,7 +47,8 @@ static bool is_input(const Tracer *tracer, const Node *parameter)
         || lists(tracer, "scalars", parameter->name))
         return false;
     Type type = var_type(parameter->var);
-    bool is_mutable = (type.flags & FLAG_REFERENCE) && !(type.flags & FLAG_CONST);
+    bool is_mutable = (type.flags & FLAG_REFERENCE) && !(type.flags & FLAG_CONST)
+                      && !lists(tracer, "in_place_inputs", parameter->name);
     const Rules *rules = tracer->codebase->rules;
     return !is_mutable
            && (type_is_tensor(rules, type) || type_is_tensor(rules, type_argument(type, 0))

@@ -71,7 +71,7 @@ triton:
     moves: [reshape, view, trans, permute, broadcast_to, broadcast, expand_dims, ravel, flip, sort,
             split, gather, advance, masked_select]
     exact_results: [argmax, argmin, "isnan*", "isinf*", "finite*", "isfinite*", signbit, "*_print",
-                    debug_barrier, "randint*", "philox*", histogram, xor_sum]
+                    debug_barrier, "randint*", "philox*", histogram, xor_sum, "logical_*"]
     wide_results: [dot, dot_scaled, rand, randn, "rand*4x", uint_to_uniform_float]
     reductions: [reduce, associative_scan]
     assertions: [static_assert, device_assert]

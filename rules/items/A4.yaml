@@ -29,13 +29,15 @@ items:
         # Parameters with these names are outputs, as are references that are not const.
         outputs: [out, "out_*", "*_out", "output*", "*_output_", "result*", dst, "dst_*", "grad_input*",
                   "*workspace*", "*buffer*"]
+        # These are inputs even as references that are not const.
+        in_place_inputs: [self]
         # Parameters with these names hold a single element.
         scalars: [lr, grad_scale, found_inf, growth_tracker, inv_scale, scale_ub, "*_scalar", seed]
         # Types that hold input tensors without naming them.
         tensor_lists: [TensorList, ITensorListRef]
         # Methods whose result may have the strides of their object, or worse.
         views: [value, at, front, back, detach, alias, t, transpose, permute, squeeze, unsqueeze,
-                narrow, slice, select, expand, expand_as]
+                narrow, slice, select, expand, expand_as, to, toType, clone]
         # Methods, functions and macros by which code shows that it minds the layout.
         layout_checks: ["*contiguous*", "*CONTIGUOUS*", "*Contiguous*", "*stride*", "*Stride*",
                         "CHECK_INPUT*", "is_non_overlapping*", "*TensorInfo*", "*accessor*",

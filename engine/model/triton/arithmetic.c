@@ -121,6 +121,16 @@ static bool is_complement(Str op, const Value *left, const Value *right)
            && term_is_number(right->indexing.lanes, 2);
 }
 
+// A size or something computed from the inputs, as opposed to an address or a kernel's index.
+static bool is_count(const Machine *m, const Value *value)
+{
+    if (!m->launch)
+        return value->term->roots != 0;
+    Indexing indexing = value->indexing;
+    return (value->term->roots & ROOT_SIZE) && !indexing.lanes && !indexing.axis
+           && !indexing.overhang;
+}
+
 static Value *result_of(Machine *m, const Node *node, Str op, const Value *left, const Value *right)
 {
     if (left->kind == VALUE_DATA || right->kind == VALUE_DATA)
@@ -143,8 +153,7 @@ const Value *tm_arithmetic(Machine *m, const Node *node, Str op, const Value *le
     // In a kernel, `//` splits an index, and with an empty extent there is none to split.
     if (str_is(op, "/") || (str_is(op, "//") && (!m->launch || left->kind == VALUE_DATA)))
         check_divisor(m, node, right);
-    if (str_is(op, "%") && (!m->launch || left->term->roots & ROOT_SIZE) && !left->indexing.lanes
-        && !left->indexing.axis && !left->indexing.overhang)
+    if (str_is(op, "%") && is_count(m, left))
         VEC_PUSH(m->arena, &m->remainder_divisors, right->term);
     Value *result = result_of(m, node, op, left, right);
     result->term = combine_terms(m, op, left->term, right->term);

@@ -164,6 +164,16 @@ static const Value *divmod(Machine *m, const Call *call)
     return pair;
 }
 
+static const Value *dict(Machine *m, const Call *call)
+{
+    Value *made = tv_new(m, call->is_incomplete ? VALUE_UNKNOWN : VALUE_DICT);
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        VEC_PUSH(m->arena, &made->items, tv_text(m, call->arguments.items[i].keyword));
+        VEC_PUSH(m->arena, &made->items, call->arguments.items[i].value);
+    }
+    return made;
+}
+
 static const Value *dict_get(Machine *m, const Call *call)
 {
     const Value *key = tm_argument(call, 1, NULL);
@@ -225,7 +235,7 @@ const Value *tm_python_builtin(Machine *m, const Call *call)
     };
     const Value *first = first_argument(call);
     if (!first)
-        return NULL;
+        return str_is(call->name, "dict") ? dict(m, call) : NULL;
     if (value_is(call->receiver, VALUE_DICT) && str_is(call->name, "get"))
         return dict_get(m, call);
     const Value *result = tm_dtype_property(m, first, call->name);

@@ -172,10 +172,10 @@ const Value *tm_run_listed(Machine *m, const Call *call, const Builtin *builtins
     return result;
 }
 
-// Calls or launches each of the functions that the value may be. `grid` is NULL for a call.
-static const Value *call_each(Machine *m, const Value *function, const Call *call,
-                              const Value *grid)
+// Calls or launches each of the functions that the value may be.
+static const Value *call_each(Machine *m, const Value *function, const Call *call)
 {
+    const Value *grid = function->grid;
     const Value *result = NULL;
     for (; function; function = function->alternative)
         result = tv_join(m, result,
@@ -215,7 +215,7 @@ static const Value *call_global(Machine *m, const Node *node)
     if (meaning.definition.node) {
         const Value *function = tm_global(m, callee);
         if (function->kind == VALUE_FUNCTION)
-            return tm_invoke(m, function->function, &call);
+            return call_each(m, function, &call);
     }
     return call_library(m, &call);
 }
@@ -256,25 +256,10 @@ static const Value *receiver_of(Machine *m, const Node *callee)
     return is_object ? value : NULL;
 }
 
-static const Value *call_subscript(Machine *m, const Node *node)
-{
-    const Node *callee = node->first_child;
-    const Value *object = tm_evaluate(m, callee->first_child);
-    const Value *index = tm_evaluate(m, node_child(callee, ROLE_VALUE));
-    Call call = tm_arguments(m, node, NULL);
-    if (object->kind == VALUE_DICT)
-        object = tm_item(m, object, index);
-    else if (object->kind == VALUE_FUNCTION && !m->launch)
-        return call_each(m, object, &call, index);
-    return object->kind == VALUE_FUNCTION ? call_each(m, object, &call, NULL)
-                                          : tv_new(m, VALUE_UNKNOWN);
-}
-
 const Value *tm_call(Machine *m, const Node *node)
 {
     const Node *callee = node->first_child;
-    if (callee->kind == NODE_INDEX)
-        return call_subscript(m, node);
+
     const Value *receiver = receiver_of(m, callee);
     if (receiver)
         return call_method(m, node, receiver);
@@ -283,7 +268,7 @@ const Value *tm_call(Machine *m, const Node *node)
     const Value *function = tm_evaluate(m, callee);
     Call call = tm_arguments(m, node, NULL);
     if (function->kind == VALUE_FUNCTION)
-        return call_each(m, function, &call, NULL);
+        return call_each(m, function, &call);
     call.name = function->kind == VALUE_UNKNOWN ? function->name : (Str){0};
     return call_library(m, &call);
 }

@@ -22,9 +22,7 @@ static const Value *literal_constant(Machine *m, const Node *node)
 
 static const Value *literal_text(Machine *m, const Node *node)
 {
-    Value *text = tv_new(m, node_has(node, FLAG_FORMATTED) ? VALUE_UNKNOWN : VALUE_TEXT);
-    text->name = node->name;
-    return text;
+    return node_has(node, FLAG_FORMATTED) ? tv_new(m, VALUE_UNKNOWN) : tv_text(m, node->name);
 }
 
 static const Value *display(Machine *m, const Node *node)
@@ -102,6 +100,11 @@ static const Value *subscript(Machine *m, const Node *node)
     if (m->launch && object->kind != VALUE_TUPLE && object->kind != VALUE_SHAPE) {
         m->launch->has_several_dimensions |= node_is(index, NODE_TUPLE);
         return object;
+    }
+    if (object->kind == VALUE_FUNCTION) {
+        Value *launcher = tv_copy(m, object);
+        launcher->grid = tm_evaluate(m, index);
+        return launcher;
     }
     if (!node_is(index, NODE_SLICE))
         return tm_item(m, object, tm_evaluate(m, index));

@@ -62,9 +62,7 @@ static const Value *complete_parameters(Machine *m, Site kernel, ValueVec parame
             *value = tm_evaluate_in(m, (Site){kernel.path, fallback});
         if (!*value)
             *value = tuned_parameter(m, kernel, parameter->name);
-        Value *key = tv_new(m, VALUE_TEXT);
-        key->name = parameter->name;
-        VEC_PUSH(m->arena, &meta->items, key);
+        VEC_PUSH(m->arena, &meta->items, tv_text(m, parameter->name));
         VEC_PUSH(m->arena, &meta->items, *value);
         *value = kernel_argument(m, parameter, *value);
         value++;
@@ -110,7 +108,7 @@ static void note_divisors(Machine *m, const Call *call)
 
 const Value *tm_launch(Machine *m, Site kernel, const Call *call, const Value *grid)
 {
-    if (kernel.node->kind != NODE_FUNCTION || m->state.has_ended)
+    if (kernel.node->kind != NODE_FUNCTION || m->state.has_ended || m->launch)
         return tv_new(m, VALUE_UNKNOWN);
     note_divisors(m, call);
     ValueVec parameters = tm_bind(m, kernel, call);

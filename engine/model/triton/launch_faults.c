@@ -74,8 +74,7 @@ static void judge_axis(Machine *m, const Launch *launch, const Value *programs, 
     TritonFault fault = {
         .kind = kind,
         .site = {launch->site.path, is_near ? computed : launch->site.node},
-        .subject = tm_excerpt(m, computed ? computed
-                                          : node_child(launch->site.node->first_child, ROLE_VALUE)),
+        .subject = tm_excerpt(m, computed ? computed : launch->site.node->first_child),
         .detail = describe_block(m, launch, tile.block),
     };
     tm_suspect(m,

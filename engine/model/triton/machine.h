@@ -123,6 +123,7 @@ Value *tv_new(Machine *m, ValueKind kind);
 Value *tv_copy(Machine *m, const Value *value);
 Value *tv_number(Machine *m, const Term *term);
 Value *tv_constant(Machine *m, double number);
+Value *tv_text(Machine *m, Str text);
 Value *tv_truth(Machine *m, Truth truth);
 Value *tv_typed(Machine *m, ValueKind kind, Dtype dtype);
 Value *tv_typed_like(Machine *m, ValueKind kind, const Value *model);

@@ -117,16 +117,7 @@ static bool is_entry(const Session *session, Site definition)
     return !is_used_by_a_function(definition.node) || is_exported(session, definition);
 }
 
-static bool mentions_any(const Node *definition, StrVec names)
-{
-    FOR_EACH(name, names) {
-        if (str_contains_word(node_text(definition), *name))
-            return true;
-    }
-    return false;
-}
-
-// Runs the functions of nearby files that use any of `names` from the file at `path`.
+// Runs the entries of the nearby files that use any of `names` from the file at `path`.
 static void run_neighbours(Session *session, Str path, StrVec names)
 {
     Codebase *codebase = session->codebase;
@@ -136,8 +127,8 @@ static void run_neighbours(Session *session, Str path, StrVec names)
         NodeVec definitions = tree ? definitions_of(session, tree) : (NodeVec){0};
         FOR_EACH(definition, definitions) {
             Site site = {*user, *definition};
-            if (!is_kernel(session, site.node) && mentions_any(site.node, names))
-                run_entry(session, site, is_entry(session, site) ? DOUBT_NONE : DOUBT_ORIGIN);
+            if (is_entry(session, site))
+                run_entry(session, site, DOUBT_NONE);
         }
     }
 }

@@ -37,6 +37,13 @@ Value *tv_constant(Machine *m, double number)
     return tv_number(m, term_constant(m->arena, number));
 }
 
+Value *tv_text(Machine *m, Str text)
+{
+    Value *value = tv_new(m, VALUE_TEXT);
+    value->name = text;
+    return value;
+}
+
 Value *tv_truth(Machine *m, Truth truth)
 {
     return truth == TRUTH_UNKNOWN ? tv_new(m, VALUE_NUMBER) : tv_constant(m, truth == TRUTH_TRUE);

@@ -73,6 +73,7 @@ struct Value {
 
     ValueVec items;
     Site function;            // also a class
+    const Value *grid;        // of `kernel[grid]`
     const Value *alternative; // another function that it may be
 };
 

@@ -108,12 +108,26 @@ static void apply_limits(Machine *m, Site decorator, Str name, ValueVec paramete
     }
 }
 
-// A decorator of the tree is not run; it is taken to do to the inputs what its code does anywhere.
+// The token past the decorator's last call of the function that it wraps.
+static uint32_t end_of_preparation(const Node *decorator)
+{
+    uint32_t end = UINT32_MAX;
+    FOR_DESCENDANT(part, decorator) {
+        const Var *callee = part->role == ROLE_CALLEE ? part->var : NULL;
+        if (callee && callee->declaration->kind == NODE_PARAMETER)
+            end = part->parent->end_token;
+    }
+    return end;
+}
+
+// A decorator of the tree is not run. It is taken to do to the inputs whatever its code does before
+// it passes them on. With no `parameters`, it is known to leave dtypes alone.
 static void apply_definition(Machine *m, const Node *definition, ValueVec parameters)
 {
+    uint32_t end = end_of_preparation(definition);
     const Rules *rules = m->session->codebase->rules;
     FOR_DESCENDANT(part, definition) {
-        if (part->kind != NODE_MEMBER || !tm_step(m))
+        if (part->kind != NODE_MEMBER || part->first_token >= end || !tm_step(m))
             continue;
         if (dtype_from_spelling(rules, part->name) == DTYPE_FLOAT32)
             exclude_all(m, parameters);
@@ -133,10 +147,12 @@ const Value *tm_call_wrapper(Machine *m, Site function, const Node *call, ValueV
             continue;
         Str name = tm_meaning(m, callee, false).name;
         apply_limits(m, (Site){function.path, decorator}, name, parameters);
-        if (tm_lists(m, "makes_contiguous", name))
+        bool only_compacts = tm_lists(m, "makes_contiguous", name);
+        if (only_compacts)
             m->stride_aware = ~(Inputs)0;
-        else if (!tm_lists(m, "plain_decorators", name) && !tm_lists(m, "dtype_limiters", name))
-            apply_definition(m, tm_meaning(m, callee, true).definition.node, parameters);
+        if (!tm_lists(m, "plain_decorators", name) && !tm_lists(m, "dtype_limiters", name))
+            apply_definition(m, tm_meaning(m, callee, true).definition.node,
+                             only_compacts ? (ValueVec){0} : parameters);
     }
     if (tm_lists(m, "operators_without_half", function.node->name))
         exclude_all(m, parameters);
