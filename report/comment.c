@@ -37,9 +37,9 @@ static Text progress_text(Arena *arena, const Review *review, const Progress *pr
     Text text = report_phrase(arena, review, "comment.reviewed", args);
     const char *key = progress->is_known ? "comment.progress" : "comment.progress_unknown";
     if (progress->earlier_head.len > 0)
-        report_add_sentence(arena, &text, report_phrase(arena, review, key, args));
+        text_add_sentence(arena, &text, report_phrase(arena, review, key, args));
     if (review->untrusted_because.len > 0)
-        report_add_sentence(arena, &text, report_phrase(arena, review, "comment.untrusted", args));
+        text_add_sentence(arena, &text, report_phrase(arena, review, "comment.untrusted", args));
     return text;
 }
 

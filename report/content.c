@@ -33,13 +33,6 @@ Str report_number(Arena *arena, size_t number)
     return str_format(arena, "%zu", number);
 }
 
-void report_add_sentence(Arena *arena, Text *text, Text sentence)
-{
-    if (text->count > 0 && sentence.count > 0)
-        text_append(arena, text, report_prose(arena, S(" ")));
-    text_append(arena, text, sentence);
-}
-
 Str report_place(Arena *arena, Str path, uint32_t line)
 {
     return path.len > 0 && line > 0 ? str_concat(arena, path, str_format(arena, ":%u", line))
@@ -106,8 +99,8 @@ uint32_t report_anchor_line(const Finding *finding)
 Str report_explanation(Arena *arena, const Finding *finding)
 {
     Text text = {0};
-    report_add_sentence(arena, &text, finding->message);
-    report_add_sentence(arena, &text, finding->action);
+    text_add_sentence(arena, &text, finding->message);
+    text_add_sentence(arena, &text, finding->action);
     return str_trim(safe_lines(arena, text_plain(arena, text)));
 }
 
@@ -141,10 +134,10 @@ Text report_limitations(Arena *arena, const Review *review)
     Map reasons = items_off_by_reason(arena, review);
     FOR_EACH(entry, reasons.entries) {
         const StrVec *ids = entry->value;
-        report_add_sentence(arena, &text, items_off_sentence(arena, review, entry->key, *ids));
+        text_add_sentence(arena, &text, items_off_sentence(arena, review, entry->key, *ids));
     }
     FOR_EACH(limitation, review->limitations)
-        report_add_sentence(arena, &text, *limitation);
+        text_add_sentence(arena, &text, *limitation);
     return text;
 }
 
@@ -172,8 +165,8 @@ static Text waiver_note(Arena *arena, const Review *review, const Waiver *waiver
                                     {"reason", waiver->reason}, {"approver", waiver->approver});
     Text text = report_phrase(arena, review, waiver_wording(waiver), args);
     if (waiver->counts && waiver->approver.len > 0)
-        report_add_sentence(arena, &text, report_phrase(arena, review, "waiver.approver", args));
-    report_add_sentence(arena, &text, waiver->note);
+        text_add_sentence(arena, &text, report_phrase(arena, review, "waiver.approver", args));
+    text_add_sentence(arena, &text, waiver->note);
     return text;
 }
 

@@ -12,9 +12,6 @@ Text report_phrase(Arena *arena, const Review *review, const char *key, const Te
 Text report_prose(Arena *arena, Str prose);
 Str report_number(Arena *arena, size_t number);
 
-// Adds `sentence` to `text`, with a space between the two.
-void report_add_sentence(Arena *arena, Text *text, Text sentence);
-
 // `path:line`, or as much of it as there is.
 Str report_place(Arena *arena, Str path, uint32_t line);
 

@@ -82,6 +82,6 @@ void report_github(Buf *out, const Review *review, const ReportOptions *options)
     Text closing = text_fill(arena, S("{heading}: {verdict}."),
                              TEXT_ARGS({"heading", report_word(review, "headings.verdict")},
                                        {"verdict", str_from(verdict_name(review->verdict))}));
-    report_add_sentence(arena, &closing, review->way_out);
+    text_add_sentence(arena, &closing, review->way_out);
     buf_printf(out, "%s\n", safe_line(arena, text_plain(arena, closing)).ptr);
 }

@@ -100,8 +100,8 @@ static void add_finding(const Page *page, const Finding *finding)
         Str place = report_place(arena, finding->path, finding->line);
         VEC_PUSH(arena, &text, (TextPart){.kind = TEXT_CODE, .text = place});
     }
-    report_add_sentence(arena, &text, finding->message);
-    report_add_sentence(arena, &text, cross_references(page, finding));
+    text_add_sentence(arena, &text, finding->message);
+    text_add_sentence(arena, &text, cross_references(page, finding));
     add_text(page, text, BULLET_INDENT);
     markdown_end_line(page->out);
 }
@@ -181,9 +181,9 @@ static Text action_text(Arena *arena, const Action *action)
     Str file = path_name(action->path);
     if (file.len > 0 && !str_contains(text_plain(arena, action->text), file)) {
         const TextArg *args = TEXT_ARGS({"place", report_place(arena, file, action->line)});
-        report_add_sentence(arena, &text, text_fill(arena, S("`{place}`:"), args));
+        text_add_sentence(arena, &text, text_fill(arena, S("`{place}`:"), args));
     }
-    report_add_sentence(arena, &text, action->text);
+    text_add_sentence(arena, &text, action->text);
     return text;
 }
 
@@ -228,7 +228,7 @@ static void add_risks(const Page *page)
     Arena *arena = page->out->arena;
     const Review *review = page->review;
     Text regression = report_prose(arena, str_concat(arena, review->risk, S(" —")));
-    report_add_sentence(arena, &regression, review->risk_reason);
+    text_add_sentence(arena, &regression, review->risk_reason);
     add_heading(page, "headings.risks");
     add_risk(page, "headings.regression", regression);
     add_risk(page, "headings.dtype_gaps", review->dtype_gaps);

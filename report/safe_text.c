@@ -16,7 +16,7 @@ enum {
 static const struct {
     unsigned char mask;
     unsigned char lead;
-    size_t len;
+    unsigned char len;
     uint32_t smallest;
 } encodings[] = {
     {0x80, 0x00, 1, 0},

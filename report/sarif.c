@@ -34,8 +34,8 @@ static json_t *message_string(Arena *arena, Str text, bool is_plain)
 static json_t *message_json(Arena *arena, const Finding *finding)
 {
     Text text = {0};
-    report_add_sentence(arena, &text, finding->message);
-    report_add_sentence(arena, &text, finding->action);
+    text_add_sentence(arena, &text, finding->message);
+    text_add_sentence(arena, &text, finding->action);
     Buf markdown = buf_new(arena);
     markdown_add_text(&markdown, text, (MarkdownPlace){0});
 

@@ -188,7 +188,7 @@ static void add_risks(const Screen *screen)
     Arena *arena = screen->out->arena;
     const Review *review = screen->review;
     Text regression = report_prose(arena, str_concat(arena, review->risk, S(" —")));
-    report_add_sentence(arena, &regression, review->risk_reason);
+    text_add_sentence(arena, &regression, review->risk_reason);
     buf_add_char(screen->out, '\n');
     add_labelled(screen, "headings.regression", regression);
     add_labelled(screen, "headings.dtype_gaps", review->dtype_gaps);

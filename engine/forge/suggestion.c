@@ -52,11 +52,11 @@ bool suggestion_for(Suggestion *suggestion, Arena *arena, const Change *change,
                     const Finding *finding)
 {
     const ChangedFile *file = change_file(change, finding->path);
-    if (finding->fix.count == 0 || !file)
-        return false;
     TextEditVec edits = {0};
     FOR_EACH (edit, finding->fix)
         VEC_PUSH(arena, &edits, *edit);
+    if (edits.count == 0 || !file)
+        return false;
     VEC_SORT(&edits, by_start);
     Str bytes = snapshot_read(change->head, finding->path).bytes;
     if (bytes.len == 0 || VEC_LAST(edits).end > bytes.len)

@@ -151,7 +151,8 @@ class GitLab(Forge):
             ("PUT", request + r"/notes/(\d+)", self.edit_note),
             ("DELETE", request + r"/notes/(\d+)", self.delete_note),
             ("GET", request + "/discussions", lambda call: self.page(call, [
-                {"id": f"t{note.id}", "notes": [self.note_json(note)]} for note in self.all_notes()])),
+                {"id": f"t{note.id}", "notes": [self.note_json(note)]}
+                for note in self.all_notes()])),
             ("POST", request + "/discussions", self.create_discussion),
             ("PUT", request + r"/discussions/(\w+)", self.resolve_discussion),
         ]
@@ -175,7 +176,8 @@ class GitLab(Forge):
     def list_versions(self, call):
         return self.page(call, [
             {"head_commit_sha": head, "base_commit_sha": self.base, "start_commit_sha": self.base,
-             "created_at": moment.strftime("%Y-%m-%dT%H:%M:%S.000Z")} for head, moment in self.pushes])
+             "created_at": moment.strftime("%Y-%m-%dT%H:%M:%S.000Z")}
+            for head, moment in self.pushes])
 
     def create_discussion(self, call):
         position = call.body["position"]

@@ -134,7 +134,7 @@ class Server:
 
 
 def private_certificate(folder):
-    """The paths of a certificate for the loopback address that is its own authority, and its key."""
+    """The paths of a self-signed certificate for the loopback address, and of its key."""
     certificate, key = folder / "ca.pem", folder / "key.pem"
     subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
                     "ec_paramgen_curve:prime256v1", "-nodes", "-days", "2", "-subj", "/CN=test",

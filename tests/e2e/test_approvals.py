@@ -145,7 +145,8 @@ class ApprovalsFileTest(unittest.TestCase):
         for content in ({"version": 1, "head": "0" * 40, "approvers": ["maintainer"]},
                         {"version": 1, "author": "maintainer", "approvers": ["maintainer"]},
                         [], [self.review("APPROVED", "0" * 40)],
-                        json.dumps([self.review("APPROVED")]) + json.dumps([self.review("DISMISSED")]),
+                        json.dumps([self.review("APPROVED")])
+                        + json.dumps([self.review("DISMISSED")]),
                         {"approved": True, "approved_by": []}):
             with self.subTest(content):
                 self.assertEqual(self.run_with(content).returncode, 1)

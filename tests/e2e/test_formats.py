@@ -21,10 +21,10 @@ MARKUP = [
     "`", "``", "```", "~~~", "\n", "\n\n", "\r", "\t", " ", " ", " ", "    ", "\\", "*", "**", "_",
     "__", "~~", "|", "#", "# ", "- ", "1. ", "> ", "---", "===", "<", ">", "<b>", "<!--", "-->",
     "<img src=x>", "&amp;", "&#64;", "[", "]", "](", "(", ")", "![", "[^1]", "[x]: y", "$", "$$",
-    "@all", "@", "#12", "!12", "~bug", "%v1", "GH-12", ":smile:", ":", "::", "::error::", "##[", "##",
-    "/merge", "/", "http://example.invalid", "www.", "example.invalid", "a@example.invalid",
-    "{+", "+}", "deadbeef1", "word", ".", "!", "\"", "\x1b[2J", "\x9b", "\u202e", "\u2066", "\u2028",
-    "\xa0", "é", "字"]
+    "@all", "@", "#12", "!12", "~bug", "%v1", "GH-12", ":smile:", ":", "::", "::error::", "##[",
+    "##", "/merge", "/", "http://example.invalid", "www.", "example.invalid", "a@example.invalid",
+    "{+", "+}", "deadbeef1", "word", ".", "!", "\"", "\x1b[2J", "\x9b", "\u202e", "\u2066",
+    "\u2028", "\xa0", "é", "字"]
 OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|##\\[")
 # What a forge makes a link, an emoji or a formula of, outside code.
 REFERENCE = re.compile(r"[@#!~%&$]\w|\$|GH-\d|:\w+:|\{\+|deadbeef1")
@@ -82,7 +82,8 @@ class FormatTest(unittest.TestCase):
         page = Rendered(markdown)
         self.assertEqual(page.heading_names(), HEADINGS)
         self.assertEqual(page.tags.count("input"), 1)
-        self.assertRegex(markdown, r"Issues\n- \[ \] \*\*D8 FAIL\*\*: `src/a.cpp:6` .* \(action 1\)")
+        self.assertRegex(markdown,
+                         r"Issues\n- \[ \] \*\*D8 FAIL\*\*: `src/a.cpp:6` .* \(action 1\)")
         self.assertRegex(markdown, r"Warnings\n- \*\*D6 WARN\*\*: `src/a.cpp:1` ")
         self.assertIn("\n1. **Blocks the merge** (D8). ", markdown)
         self.assertRegex(markdown, r"Known limitations\*\*: Not checked: .*E4")

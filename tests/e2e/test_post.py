@@ -42,7 +42,8 @@ class PostTests(ForgeJob):
         self.post()
         self.push({FILE: plain_return("first") + moved_return("second") + copied_parameter("size")})
         self.post()
-        self.assertIn(f"Since `{first[:7]}`: 1 fixed (D8), 1 new (D6), 1 still open.", self.summary())
+        self.assertIn(f"Since `{first[:7]}`: 1 fixed (D8), 1 new (D6), 1 still open.",
+                      self.summary())
         self.assertEqual([thread.resolved_by for thread in self.forge.threads],
                          [self.forge.login, None])
 
@@ -200,8 +201,8 @@ class GitLabPostTest(PostTests, unittest.TestCase):
                                 ("CI_MERGE_REQUEST_IID", "not for a merge request"),
                                 ("CI_API_V4_URL", "--api-url")):
             self.assertIn(cause, self.post("--base", "develop", env={variable: ""}).stderr)
-        self.assertIn("only a review of commits",
-                      self.post("--worktree", "--base", "develop", env={"PRCHECK_TOKEN": ""}).stderr)
+        local = self.post("--worktree", "--base", "develop", env={"PRCHECK_TOKEN": ""})
+        self.assertIn("only a review of commits", local.stderr)
         self.assertEqual(self.forge.calls, [])
 
 
