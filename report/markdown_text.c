@@ -14,6 +14,7 @@ enum {
 // Code is held back until prose follows, because two spans that touch would read as one delimiter.
 typedef struct {
     Buf *out;
+    size_t start; // of this text in `out`
     Buf code;
     MarkdownPlace place;
 } Writer;
@@ -128,7 +129,13 @@ static bool is_plain_word(Str word)
     return !holds_commit_id(word);
 }
 
-// At the start of a line a word could open a list, a rule or a GitLab command.
+static bool is_at_block_start(const Writer *writer)
+{
+    bool follows_list_marker = writer->place.indent > 0 && writer->out->len == writer->start;
+    return writer->code.len == 0 && (follows_list_marker || is_at_line_start(writer->out));
+}
+
+// At the start of a block a word could open a list, a rule or a GitLab command.
 static bool could_open_block(Str word)
 {
     size_t digits = 0;
@@ -150,7 +157,7 @@ static bool is_lone_operator(Str word)
 
 static void add_word(Writer *writer, Str word, bool is_between_spaces)
 {
-    if (writer->code.len == 0 && is_at_line_start(writer->out) && could_open_block(word)) {
+    if (is_at_block_start(writer) && could_open_block(word)) {
         buf_add(&writer->code, word);
         return;
     }
@@ -263,7 +270,7 @@ static void add_part(Writer *writer, TextPart part)
 
 void markdown_add_text(Buf *out, Text text, MarkdownPlace place)
 {
-    Writer writer = {.out = out, .code = buf_new(out->arena), .place = place};
+    Writer writer = {.out = out, .start = out->len, .code = buf_new(out->arena), .place = place};
     Text parts = cleaned_parts(out->arena, text, place.is_inline);
     size_t room = place.size > 0 ? place.size : SIZE_MAX;
     FOR_EACH(part, parts) {

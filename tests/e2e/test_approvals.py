@@ -106,7 +106,8 @@ class GitHubApprovalTest(ApprovalTests, unittest.TestCase):
 
     def test_an_edited_comment_waives_nothing(self):
         self.start(BLOCKED, WITH_APPROVERS)
-        self.forge.comment("maintainer", REQUEST).edited = self.forge.tick()
+        comment = self.forge.comment("maintainer", REQUEST)
+        comment.edited = self.forge.tick()
         self.assertIn("it was edited", self.job().stderr)
 
     def test_without_the_push_time_our_summary_dates_the_head(self):
