@@ -180,7 +180,7 @@ static Text action_text(Arena *arena, const Action *action)
         report_prose(arena, str_format(arena, action->blocks ? "(%s)." : "(%s)", items.ptr));
     Str file = path_name(action->path);
     if (file.len > 0 && !str_contains(text_plain(arena, action->text), file)) {
-        const TextArg *args = TEXT_ARGS({"place", report_place(arena, file, action->line)});
+        const TextArg *args = TEXT_ARGS({"place", report_place(arena, action->path, action->line)});
         text_add_sentence(arena, &text, text_fill(arena, S("`{place}`:"), args));
     }
     text_add_sentence(arena, &text, action->text);
