@@ -8,6 +8,14 @@ enum {
     MOST_PARAMETERS = 256, // what the C++ standard asks compilers to support
 };
 
+// The dispatcher passes views by value, and all that is really heavy by const reference.
+static bool is_fixed_by_schema(CheckContext *cx, const Node *parameter)
+{
+    Type type = type_resolve(node_child(parameter, ROLE_TYPE));
+    return !type_is_heavy(cx->rules, type) && node_is(parameter->parent, NODE_FUNCTION)
+           && function_implements_schema(cx->codebase, (Site){cx->path, parameter->parent});
+}
+
 static bool is_excused(CheckContext *cx, const Node *parameter, SiteVec prototypes)
 {
     FOR_EACH(prototype, prototypes) {
@@ -21,9 +29,7 @@ static bool is_excused(CheckContext *cx, const Node *parameter, SiteVec prototyp
         == REGEX_MATCH)
         return true;
     return node_has(function, FLAG_VIRTUAL) || is_in_device_code(cx->codebase, parameter)
-           || check_is_explained(cx, parameter)
-           || (function->kind == NODE_FUNCTION
-               && function_implements_schema(cx->codebase, (Site){cx->path, function}));
+           || check_is_explained(cx, parameter) || is_fixed_by_schema(cx, parameter);
 }
 
 static TextEditVec fix_with_prototypes(CheckContext *cx, const Node *parameter, SiteVec prototypes)

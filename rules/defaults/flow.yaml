@@ -25,13 +25,17 @@ flow:
                     put]
   modifying_methods: ["*_", "mutable_*", clear, reset, assign, resize, reserve, shrink_to_fit, erase,
                       pop, pop_back, pop_front, popleft, popitem, remove, discard, swap, merge,
-                      splice, extract, replace, release, set_data, set_requires_grad]
+                      splice, extract, replace, release, "set_*", sort, reverse, unique]
   # Methods that make a variable usable again after it was moved from.
   reviving_methods: [clear, reset, assign, resize, swap, emplace]
   emptiness_tests: [empty]
   # C++ methods that give a reference to a part of the object, or a pointer or iterator into it.
   part_methods: [at, front, back, top, value]
-  handle_methods: [begin, end, rbegin, rend, data, find, lower_bound, upper_bound]
+  pointer_methods: [data]
+  iterator_methods: [begin, end, rbegin, rend, find, lower_bound, upper_bound]
+  # Functions that give an iterator into the range that they are given.
+  iterator_functions: ["std::find*", std::min_element, std::max_element, "std::*_bound", std::next,
+                       std::prev]
   searching_methods: [count, contains, at, erase, compare]
   growing_when_indexed: [map, unordered_map, "*hash_map", "F14*Map"]
 
@@ -48,6 +52,8 @@ flow:
   output_keywords: [out]
   # Functions that are known to leave their other arguments alone.
   reads_arguments: ["std::*", "at::*", "c10::*", "torch::*", "TORCH_*", "AT_*", "C10_*", assert]
+  # The exceptions, whose declarations decide.
+  library_internals: ["*::native::*", "*::detail::*", "*::impl::*"]
   # Functions that take a moved argument by reference, so that it stays whole until they run.
   forwarding_calls: ["emplace*", try_emplace, insert_or_assign, "make_*", forward_as_tuple]
   # Calls that may leave a moved argument alone.

@@ -84,12 +84,13 @@ static bool library_reads(Codebase *codebase, const Node *call)
 {
     if (call->kind != NODE_CALL)
         return type_is_heavy(codebase->rules, type_resolve(node_child(call, ROLE_TYPE)));
-    if (calls_listed(codebase, call, "writes_first_argument"))
+    if (calls_listed(codebase, call, "writes_first_argument")
+        || calls_listed(codebase, call, "library_internals"))
         return false;
     if (!call_receiver(call))
         return call->role == ROLE_INITIALIZER || calls_listed(codebase, call, "reads_arguments");
     return calls_listed(codebase, call, "storing_methods")
-           || calls_listed(codebase, call, "handle_methods")
+           || calls_listed(codebase, call, "iterator_methods")
            || calls_listed(codebase, call, "searching_methods")
            || type_is_heavy(codebase->rules, expression_type(codebase, call_receiver(call)));
 }
@@ -124,7 +125,9 @@ static Access member_access(Question *question, const Node *member)
         return ACCESS_READ;
     if (flow_lists(codebase, "part_methods", member->name))
         return place_access(question, member->parent);
-    if (flow_lists(codebase, "handle_methods", member->name))
+    if (flow_lists(codebase, "pointer_methods", member->name))
+        return stronger(ACCESS_PASS, handle_access(question, member->parent));
+    if (flow_lists(codebase, "iterator_methods", member->name))
         return handle_access(question, member->parent);
     if (flow_lists(codebase, "tensors.describing", member->name))
         return ACCESS_READ;
@@ -137,6 +140,9 @@ static Access handle_access(Question *question, const Node *handle)
     const Node *parent = handle->parent;
     if (handle->role == ROLE_TARGET && handle->kind == NODE_CALL)
         return ACCESS_MODIFY;
+    if (handle->role == ROLE_ARGUMENT
+        && calls_listed(question->codebase, parent, "iterator_functions"))
+        return handle_access(question, parent);
     if (handle->role == ROLE_ARGUMENT)
         return argument_access(question, handle, true);
     switch (parent->kind) {

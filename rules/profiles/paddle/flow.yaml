@@ -4,7 +4,7 @@ flow:
   may_throw+: ["PADDLE_ENFORCE_*"]
   always_throws+: [PADDLE_THROW, PD_THROW]
   runs_once+: ["PD_VISIT_*"]
-  modifying_methods+: [Resize, "Resize*", "Share*With", "set_*"]
+  modifying_methods+: ["Resize*", "Share*With"]
   plain_types+: ["*Place"]
   devices:
     accelerators+: [gpu]
