@@ -1,6 +1,7 @@
 // A lambda's captures must fit where and when it runs.
 #include "engine/check.h"
 #include "engine/model/flow/access.h"
+#include "engine/model/fragments.h"
 #include "engine/model/lambdas/captures.h"
 #include "engine/model/lambdas/fate.h"
 
@@ -48,7 +49,17 @@ static bool judge_device_lambda(CheckContext *cx, const Lambda *lambda)
         if (!refers_by_default || !capture->is_reference)
             has_finding |= judge_device_capture(cx, lambda, capture);
     }
+    if (!has_finding && function_has_unseen_lines(cx->codebase, lambda->node))
+        return report(cx, &(Report){.message = "partly-shown", .at = lambda->node});
     return has_finding;
+}
+
+static Str holder_name(const CheckContext *cx, const Escape *escape)
+{
+    if (escape->kind == ESCAPE_QUEUED)
+        return name_last_part(call_name(escape->holder));
+    return escape->holder->kind == NODE_VARIABLE ? escape->holder->name
+                                                 : node_excerpt(cx->scratch, escape->holder);
 }
 
 static bool judge_lifetime(CheckContext *cx, const Lambda *lambda)
@@ -61,10 +72,10 @@ static bool judge_lifetime(CheckContext *cx, const Lambda *lambda)
             const Var *local = capture_referent(cx->codebase, capture);
             if (!local || !escape_outlives(cx->codebase, escape, local))
                 continue;
-            Str holder = escape->kind == ESCAPE_QUEUED ? call_name(escape->holder)
-                         : escape->holder->kind == NODE_VARIABLE
-                             ? escape->holder->name
-                             : node_excerpt(cx->scratch, escape->holder);
+            if (escape->kind != ESCAPE_RETURNED
+                && function_has_unseen_lines(cx->codebase, lambda->node))
+                return report(cx, &(Report){.message = "partly-shown", .at = lambda->node});
+            Str holder = holder_name(cx, escape);
             return report(cx, &(Report){.message = MESSAGES[escape->kind],
                                         .at = lambda->node,
                                         .args = {{"name", local->name}, {"holder", holder}}});

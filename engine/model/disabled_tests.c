@@ -1,6 +1,7 @@
 #include "engine/model/disabled_tests.h"
 
 #include "engine/model/build_flags.h"
+#include "engine/model/flow/shapes.h"
 
 enum {
     MAX_HURDLES = 64, // that are kept for one test
@@ -11,7 +12,8 @@ typedef struct {
     HurdleKind kind;
     uint32_t line;
     Str text;
-    size_t weight; // the number of conditions that it sets
+    size_t weight;         // the number of conditions that it sets
+    const Node *condition; // of the `if` around a skip
 } Hurdle;
 
 typedef VEC(Hurdle) HurdleVec;
@@ -93,7 +95,8 @@ static void add_skip(const Finder *finder, HurdleVec *hurdles, const Node *skip,
 {
     Str text = skip->kind == NODE_RETURN ? S("return") : called_name(finder, skip);
     add_hurdle(finder, hurdles,
-               (Hurdle){HURDLE_SKIP, node_line(skip), text, is_always ? ALWAYS : 1});
+               (Hurdle){HURDLE_SKIP, node_line(skip), text, is_always ? ALWAYS : 1,
+                        node_child(node_enclosing(skip, NODE_IF), ROLE_CONDITION)});
 }
 
 static void add_marks(const Finder *finder, HurdleVec *hurdles, const Node *mark)
@@ -238,8 +241,33 @@ static size_t count_like(const Test *test, const Hurdle *like)
     size_t count = 0;
     FOR_EACH(hurdle, test->hurdles)
         count += hurdle->kind == like->kind && str_eq(hurdle->text, like->text)
-                 && hurdle->weight == like->weight;
+                 && hurdle->weight == like->weight
+                 && (!like->condition || same_tokens(hurdle->condition, like->condition));
     return count;
+}
+
+static bool decorators_hold(const Test *test, const Node *string)
+{
+    FOR_ROLE(decorator, test->node, ROLE_DECORATOR) {
+        FOR_DESCENDANT(node, decorator) {
+            if (node->kind == NODE_STRING && str_eq(node->name, string->name))
+                return true;
+        }
+    }
+    return false;
+}
+
+// Whether the skip asks for a parameter value that the change itself adds.
+static bool skips_only_new_cases(const Hurdle *skip, const Test *before, const Test *after)
+{
+    int count = 0;
+    FOR_DESCENDANT(node, skip->condition) {
+        if (node->kind != NODE_STRING || ++count > MAX_HURDLES)
+            continue;
+        if (decorators_hold(after, node) && !decorators_hold(before, node))
+            return true;
+    }
+    return false;
 }
 
 // A condition that is reworded or widened is no new hurdle: the weight of its kind must grow.
@@ -249,7 +277,8 @@ static const Hurdle *new_hurdle(const Test *before, const Test *after)
         return NULL;
     FOR_EACH(hurdle, after->hurdles) {
         if (weight_of(after, hurdle->kind) > weight_of(before, hurdle->kind)
-            && count_like(after, hurdle) > count_like(before, hurdle))
+            && count_like(after, hurdle) > count_like(before, hurdle)
+            && !skips_only_new_cases(hurdle, before, after))
             return hurdle;
     }
     return NULL;

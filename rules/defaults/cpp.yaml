@@ -3,6 +3,7 @@
 cpp:
   types:
     tensor: [Tensor, TensorBase, DenseTensor, autograd::Variable]
+    tensor_holder: [TensorIterator, TensorIteratorBase, at::Storage, c10::Storage]
     string: [string, wstring, basic_string]
     sequence: [vector, deque, list, forward_list, valarray, SmallVector, small_vector, set, multiset,
                unordered_set, unordered_multiset, flat_hash_set, queue, stack, priority_queue,

@@ -70,6 +70,10 @@ items:
         status: WARN
         text: "this lambda holds `{name}` by value and is copied into `{holder}`."
         action: "Store it in `{holder}` with `std::move`."
+      partly-shown:
+        status: WARN
+        text: "could not verify: the patch does not show the whole function around this lambda."
+        action: "Run in the repository that the patch applies to."
     evidence:
-      device-lambda: "the device lambda at {place} captures only light values"
+      device-lambda: "the device lambda at {place} captures no reference, host address or type that owns memory"
       host-lambda: "the captures of the host lambda at {place} fit how it is used"

@@ -33,3 +33,7 @@ items:
         status: WARN
         text: "could not verify: `{function}` has too many lines or build flags to tell if it always sets `{name}`."
         action: "Give `{name}` an initial value in `{function}`."
+      partly-shown:
+        status: WARN
+        text: "could not verify: the lines of `{function}` in the patch set `{name}` only under `{arm}`."
+        action: "Run in the repository that the patch applies to."

@@ -121,9 +121,7 @@ TEST(deep_nesting_is_cut_and_named)
         {"f(a, {", "})"},
         {"decltype(", ") a, b;"},
         {"if (a) b; else ", ""},
-        {"template <int = A<", ">> "},
         {"f(int a = ", ")"},
-        {"void f(M(", "))"},
     };
     for (size_t i = 0; i < COUNT_OF(PAIRS); i++) {
         if (parse_repeated("\n", PAIRS[i][0], PAIRS[i][1]) != 2)
@@ -152,6 +150,8 @@ TEST(long_runs_parse)
         {"", "requires a && ", ""},
         {"", "API(a) ", "@"},
         {"", "template ", ""},
+        {"", "void f(M(", "))"},
+        {"", "template <", "> class"},
         {"", "struct A : A {};", "int x = A::y;"},
     };
     for (size_t i = 0; i < COUNT_OF(RUNS); i++)

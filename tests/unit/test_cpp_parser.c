@@ -87,6 +87,7 @@ TEST(each_variable_has_its_whole_type)
                 "(variable b (type unsigned int +pointer +pointee_const)) "
                 "(variable c (type unsigned int +const +array) 2))");
     assert_text(in_function("Tensor t(a, b);"), "(declaration (variable t (type Tensor) a b))");
+    assert_text(in_function("F f(a, rest...);"), "(declaration (variable f (type F) a rest))");
     assert_text(in_function("auto &[k, v] = p;"),
                 "(declaration (variable (type auto +reference) (variable k) (variable v) p))");
     assert_text(in_function("int (*g)(int) = h;"),

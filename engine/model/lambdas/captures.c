@@ -270,7 +270,7 @@ static Type owning_part(const Rules *rules, Type type, int *steps_left)
     if (type.flags & INDIRECT_FLAGS || --*steps_left < 0)
         return (Type){0};
     if (type_is_heavy(rules, type) || type_is_smart_pointer(rules, type)
-        || type_is_of(rules, type, "callable"))
+        || type_is_of(rules, type, "callable") || type_is_of(rules, type, "tensor_holder"))
         return type;
     Type part = {0};
     if (type_is_of(rules, type, "fixed_array") || type_is_of(rules, type, "tuple")

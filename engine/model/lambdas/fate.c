@@ -178,14 +178,15 @@ static void follow_argument(Tracker *tracker, const Node *value, Route route)
     }
 }
 
+static bool is_captured(const Node *value)
+{
+    return value->kind == NODE_NAME && node_function(value) != var_owner(value->var);
+}
+
 static void follow_call(Tracker *tracker, const Node *callee, Route route)
 {
-    // A helper that a device lambda calls is copied to the device with it.
-    const Node *caller = node_function(callee);
-    bool is_captured = callee->kind == NODE_NAME && caller != var_owner(callee->var);
-    if (is_captured && is_in_device_code(tracker->codebase, callee))
-        tracker->fate.runs_on_device = true;
-    else if (is_captured && lambda_timing(tracker->codebase, caller) == RUNS_LATER)
+    if (is_captured(callee)
+        && lambda_timing(tracker->codebase, node_function(callee)) == RUNS_LATER)
         tracker->has_other_uses = true;
     else if (route.layers == 0)
         tracker->fate.runs_in_place = true;
@@ -211,6 +212,8 @@ static void follow(Tracker *tracker, const Node *value, Route route)
     const Node *parent = value->parent;
     if (tracker->steps_left-- <= 0) {
         tracker->has_other_uses = true;
+    } else if (is_captured(value) && is_in_device_code(tracker->codebase, value)) {
+        tracker->fate.runs_on_device = true; // it travels with the device lambda that uses it
     } else if (parent->kind == NODE_CAST || parent->kind == NODE_LIST || parent->kind == NODE_NEW
                || (parent->kind == NODE_CONDITIONAL && value->role != ROLE_CONDITION)) {
         follow(tracker, parent, route);

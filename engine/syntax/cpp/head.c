@@ -201,6 +201,6 @@ bool cpp_is_parameter(const Parser *p, uint32_t index, bool *is_certain)
         && !(head.has_keyword && (next == P_SQUARE || is_named)))
         return false;
     *is_certain = head.has_keyword || (is_named && head.name == head.declarator)
-                  || (!is_named && head.name > head.declarator);
+                  || (!is_named && is_pointer_operator(code_at(p, head.declarator)));
     return true;
 }
