@@ -1,6 +1,8 @@
 # How tests are found, what counts as a good comparison, and what the test frameworks' names mean.
 # PyTorch's own vocabulary is in tensors.yaml.
 tests:
+  # Whether the tree holds the tests of its operators. If not, summaries leave them out.
+  cover_operators: false
   # What the runner collects. Helpers may be in any file under `paths.test`.
   files: ["test_*.py", "*_test.py", "*_tests.py"]
   functions: ["test*"]

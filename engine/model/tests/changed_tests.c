@@ -107,71 +107,85 @@ static uint64_t hash_wording(const Comparison *comparison)
 
 static Str key_of(Arena *arena, uint64_t hash, const TestRun *run)
 {
-    if (run)
+    if (run) {
+        hash = str_hash(hash, node_name(run->test.owner));
         hash = str_hash(hash, run->test.function.node->name);
+    }
     return str_copy(arena, (Str){(const char *)&hash, sizeof hash});
 }
 
-static void put(Arena *arena, Map *set, Str key)
+// A test that is gone may have been renamed, moved or merged: what it had may turn up anywhere.
+static void remember(Arena *arena, Map *old, const ChangedTests *changed, const TestRun *run,
+                     uint64_t hash)
 {
-    map_put(arena, set, key, set);
+    bool is_gone = !map_get_pointer(&changed->counterparts, run);
+    map_put(arena, old, key_of(arena, hash, is_gone ? NULL : run), NULL);
 }
 
-// A comparison is old if a test of the same name had it, or a test whose name is gone.
+static bool was_in_base(Arena *arena, const Map *old, const TestRun *run, uint64_t hash)
+{
+    return map_has(old, key_of(arena, hash, run)) || map_has(old, key_of(arena, hash, NULL));
+}
+
 NewComparisonVec new_comparisons(const Revisions *revisions)
 {
     const ChangedTests *changed = changed_tests(revisions);
     Arena *arena = revisions->head->arena;
     Map old = {0};
-    Map old_tolerances = {0};
     FOR_EACH(run, changed->base) {
-        bool is_gone = !map_get_pointer(&changed->counterparts, *run);
         FOR_EACH(comparison, (*run)->comparisons) {
-            put(arena, &old, key_of(arena, hash_wording(*comparison), is_gone ? NULL : *run));
-            put(arena, &old_tolerances, key_of(arena, hash_tolerances(*comparison), *run));
+            remember(arena, &old, changed, *run, hash_wording(*comparison));
+            remember(arena, &old, changed, *run, hash_tolerances(*comparison));
         }
     }
     NewComparisonVec found = {0};
     FOR_EACH(run, changed->head) {
-        bool had_test = map_get_pointer(&changed->counterparts, *run) != NULL;
         FOR_EACH(comparison, (*run)->comparisons) {
-            uint64_t wording = hash_wording(*comparison);
-            if (map_has(&old, key_of(arena, wording, had_test ? *run : NULL))
-                || map_has(&old, key_of(arena, wording, NULL)))
+            if (was_in_base(arena, &old, *run, hash_wording(*comparison)))
                 continue;
-            bool kept = map_has(&old_tolerances, key_of(arena, hash_tolerances(*comparison), *run));
+            bool kept = was_in_base(arena, &old, *run, hash_tolerances(*comparison));
             VEC_PUSH(arena, &found, (NewComparison){*run, *comparison, kept});
         }
     }
     return found;
 }
 
-static bool has_use(const TestRun *run, const OperatorUse *wanted)
+static BackwardPass backward_pass(Arena *arena, const TestRun *run)
 {
-    for (size_t i = 0; run && i < run->uses.count; i++) {
-        const OperatorUse *use = run->uses.items[i];
-        if (use->place == wanted->place && use->callee.is_backward == wanted->callee.is_backward
-            && str_eq(use->callee.key, wanted->callee.key))
-            return true;
+    BackwardPass pass = {0};
+    FOR_EACH(use, run->uses) {
+        Callee forward = (*use)->callee;
+        if (!forward.is_backward || (*use)->place != PLACE_DEVICE)
+            continue;
+        forward.is_backward = false;
+        pass.site = pass.through.count ? pass.site : (*use)->site;
+        VEC_PUSH(arena, &pass.through, forward);
     }
-    return false;
+    return pass;
 }
 
-OperatorUseVec new_backward_passes(const Revisions *revisions)
+static uint64_t hash_pass(const BackwardPass *pass)
+{
+    uint64_t hash = HASH_START;
+    FOR_EACH(callee, pass->through)
+        hash = str_hash(hash, callee->key);
+    return hash;
+}
+
+BackwardPassVec new_backward_passes(const Revisions *revisions)
 {
     const ChangedTests *changed = changed_tests(revisions);
-    OperatorUseVec passes = {0};
+    Arena *arena = revisions->head->arena;
+    Map old = {0};
+    FOR_EACH(run, changed->base) {
+        BackwardPass pass = backward_pass(arena, *run);
+        remember(arena, &old, changed, *run, hash_pass(&pass));
+    }
+    BackwardPassVec passes = {0};
     FOR_EACH(run, changed->head) {
-        FOR_EACH(use, (*run)->uses) {
-            bool is_new = (*use)->callee.is_backward && (*use)->place == PLACE_DEVICE
-                          && !has_use(map_get_pointer(&changed->counterparts, *run), *use);
-            for (size_t i = 0; is_new && i < changed->base.count; i++) {
-                const TestRun *old = changed->base.items[i];
-                is_new = map_get_pointer(&changed->counterparts, old) || !has_use(old, *use);
-            }
-            if (is_new)
-                VEC_PUSH(revisions->head->arena, &passes, *use);
-        }
+        BackwardPass pass = backward_pass(arena, *run);
+        if (pass.through.count && !was_in_base(arena, &old, *run, hash_pass(&pass)))
+            VEC_PUSH(arena, &passes, pass);
     }
     return passes;
 }

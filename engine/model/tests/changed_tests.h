@@ -10,14 +10,20 @@ typedef struct {
 } NewComparison;
 
 typedef VEC(NewComparison) NewComparisonVec;
-typedef VEC(const OperatorUse *) OperatorUseVec;
+
+typedef struct {
+    Site site;
+    CalleeVec through; // the forward calls
+} BackwardPass;
+
+typedef VEC(BackwardPass) BackwardPassVec;
 
 // Both sides are run and compared, so a test that is only moved or renamed adds none, while an
 // edit to a shared table or helper adds those whose tolerances it changes.
 NewComparisonVec new_comparisons(const Revisions *revisions);
 
 // The backward passes on the device that tests did not have in the base.
-OperatorUseVec new_backward_passes(const Revisions *revisions);
+BackwardPassVec new_backward_passes(const Revisions *revisions);
 
 // Why a changed test may hold comparisons that were not seen, if it may.
 Obstacle changed_tests_obstacle(const Revisions *revisions);

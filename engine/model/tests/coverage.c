@@ -12,8 +12,15 @@ static const struct {
     {SHAPE_HIGHER_RANK, "tests.shape_kinds.higher_rank"},
 };
 
+bool tests_cover_operators(const Rules *rules)
+{
+    return setting_flag(rules->settings, "tests.cover_operators");
+}
+
 Coverage operator_coverage(Codebase *codebase, const Operator *op)
 {
+    if (!tests_cover_operators(codebase->rules))
+        return (Coverage){.is_uncertain = true};
     Arena *arena = codebase->arena;
     const OperatorTests *tests = operator_tests(codebase, op);
     const Inputs *inputs = &tests->inputs;
@@ -43,5 +50,7 @@ Coverage operator_coverage(Codebase *codebase, const Operator *op)
 
 StrVec operators_losing_tests(const Revisions *revisions)
 {
+    if (!tests_cover_operators(revisions->head->rules))
+        return (StrVec){0};
     return operators_called(revisions->base, calls_losing_tests(revisions));
 }

@@ -15,6 +15,9 @@ typedef struct {
     bool is_uncertain; // a test that names it could not be followed
 } Coverage;
 
+// False where the tests of operators are kept elsewhere: every coverage is then uncertain.
+bool tests_cover_operators(const Rules *rules);
+
 Coverage operator_coverage(Codebase *codebase, const Operator *op);
 
 // The operators that a test ran in the base, where the change deletes or disables that test.

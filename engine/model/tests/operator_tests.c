@@ -49,6 +49,21 @@ bool operator_takes_tensors(const Operator *op)
     return op->schemas.count == 0;
 }
 
+const Registration *autograd_registration(const Operator *op)
+{
+    for (size_t i = 0; op && i < op->registrations.count; i++) {
+        if (op->registrations.items[i]->is_autograd)
+            return op->registrations.items[i];
+    }
+    return NULL;
+}
+
+Str device_name(const Rules *rules)
+{
+    StrVec devices = setting_texts(rules->settings, "tests.devices");
+    return devices.count ? devices.items[0] : S("");
+}
+
 bool comparison_involves(const Comparison *comparison, const Spellings *spellings)
 {
     FOR_EACH(pairing, comparison->pairings) {
@@ -105,12 +120,9 @@ static bool is_complete(const Gatherer *gatherer)
     unsigned wanted = INPUT_DTYPE_CHOSEN | INPUT_STRIDED | INPUT_EMPTY
                       | (operator_broadcasts(op) ? INPUT_BROADCAST : 0);
     DtypeSet dtypes = (DTYPES_HALF | DTYPE_BIT(DTYPE_FLOAT32)) & op->dtypes;
-    bool needs_gradients = false;
-    FOR_EACH(registration, op->registrations)
-        needs_gradients |= (*registration)->is_autograd;
     return tests->results.grade == GRADE_PROPER && tests->inputs.shapes.count > 1
            && (tests->inputs.traits & wanted) == wanted && (tests->inputs.dtypes & dtypes) == dtypes
-           && (!needs_gradients || tests->gradients.grade == GRADE_PROPER);
+           && (!autograd_registration(op) || tests->gradients.grade == GRADE_PROPER);
 }
 
 // False once no more tests may be run.

@@ -52,5 +52,11 @@ bool comparison_involves(const Comparison *comparison, const Spellings *spelling
 // Whether the overloads that are registered take two or more tensors, element by element.
 bool operator_broadcasts(const Operator *op);
 
+// Its first registration under an autograd key; NULL if it has none, or `op` is NULL.
+const Registration *autograd_registration(const Operator *op);
+
+// What tests call the device under review.
+Str device_name(const Rules *rules);
+
 // False only if its schemas say so.
 bool operator_takes_tensors(const Operator *op);

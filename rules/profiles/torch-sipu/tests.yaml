@@ -1,4 +1,5 @@
 tests:
+  cover_operators: true
   devices: [sipu, privateuseone]
   accepts:
     default_tolerances: false
@@ -6,3 +7,12 @@ tests:
     any_reference: false
   library:
     device_value+: [torch.sipu.current_device]
+
+items:
+  A1: {mode: blocking}
+  A2: {mode: blocking, settings: {inference_only: true}}
+  C1: {mode: advisory}
+  C2: {mode: advisory}
+  C3: {mode: advisory}
+  C4: {mode: advisory}
+  C5: {mode: advisory}

@@ -87,6 +87,17 @@ static Value *builtin_dict(Evaluator *ev, const Arguments *arguments)
     return dict;
 }
 
+static Value *builtin_fromkeys(Evaluator *ev, const Arguments *arguments)
+{
+    Value *dict = value_new(ev, VALUE_DICT);
+    Value *item = argument(arguments, 1, NULL);
+    ValueVec keys;
+    value_items(&keys, ev, first_of(ev, arguments));
+    FOR_EACH(key, keys)
+        dict_put(ev, dict, *key, item ? item : ev->none);
+    return dict;
+}
+
 static Value *builtin_zip(Evaluator *ev, const Arguments *arguments)
 {
     Value *rows = value_new(ev, VALUE_LIST);
@@ -409,6 +420,7 @@ static const struct {
     {"classmethod", builtin_classmethod},
     {"complex", unknown_result},
     {"dict", builtin_dict},
+    {"dict.fromkeys", builtin_fromkeys},
     {"enumerate", builtin_enumerate},
     {"filter", builtin_filter},
     {"float", builtin_float},

@@ -5,10 +5,6 @@ enum {
     ITEMS_COMPARED = 8, // of two lists of results
 };
 
-// From the coarsest to the finest.
-static const Dtype precision_order[] = {DTYPE_FLOAT8,  DTYPE_BFLOAT16, DTYPE_FLOAT16,
-                                        DTYPE_FLOAT32, DTYPE_COMPLEX,  DTYPE_FLOAT64};
-
 static bool has_step(const Lineage *lineage, const Step *step)
 {
     return lineage_find(lineage, step->callee, step->place) == step;
@@ -72,15 +68,6 @@ static void add_pairings(Evaluator *ev, Comparison *comparison, const Value *own
     }
 }
 
-static Dtype coarsest(DtypeSet dtypes)
-{
-    for (size_t i = 0; i < COUNT_OF(precision_order); i++) {
-        if (dtypes & DTYPE_BIT(precision_order[i]))
-            return precision_order[i];
-    }
-    return DTYPE_UNKNOWN;
-}
-
 // Widening a result afterwards adds no precision, so the coarsest dtype on its way counts.
 static Dtype computed_dtype(const Value *result, const Value *reference)
 {
@@ -98,7 +85,7 @@ static Dtype computed_dtype(const Value *result, const Value *reference)
             && !has_step(reference->lineage, *step))
             passed |= DTYPE_BIT((*step)->dtype);
     }
-    return coarsest(passed);
+    return coarsest_float(passed);
 }
 
 static bool is_certain(const Value *side)
@@ -115,6 +102,8 @@ static void find_dtype(Evaluator *ev, Comparison *comparison, const Value *resul
     Dtype expected = is_certain(reference) ? reference->tensor->dtype : DTYPE_UNKNOWN;
     if (DTYPE_BIT(expected) & DTYPES_EXACT)
         comparison->dtype = expected;
+    else if (comparison->dtype == DTYPE_FLOAT32 && (DTYPE_BIT(ev->row_dtype) & DTYPES_HALF))
+        comparison->dtype = ev->row_dtype;
     // A custom operator that is compared exactly may well give integers.
     bool has_tolerance = comparison->rtol.value > 0 || comparison->atol.value > 0;
     comparison->is_speculative |= !expected && !has_tolerance;

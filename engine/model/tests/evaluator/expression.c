@@ -170,6 +170,8 @@ static Value *evaluate_logic(Evaluator *ev, const Node *node)
     if (value_truth(right) != TRUTH_UNKNOWN)
         return left;
     Value *result = value_derived(ev, node, left, right);
+    if (deciding == TRUTH_NO && !left->is_negated && !right->is_negated)
+        result->claim = left->claim ? left->claim : right->claim;
     result->is_unlikely = deciding == TRUTH_NO ? left->is_unlikely || right->is_unlikely
                                                : left->is_unlikely && right->is_unlikely;
     return result;

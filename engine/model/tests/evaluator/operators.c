@@ -7,6 +7,10 @@ static const Dtype promotion_order[] = {
     DTYPE_FLOAT8, DTYPE_FLOAT16, DTYPE_BFLOAT16, DTYPE_FLOAT32, DTYPE_FLOAT64, DTYPE_COMPLEX,
 };
 
+// From the coarsest to the finest.
+static const Dtype precision_order[] = {DTYPE_FLOAT8,  DTYPE_BFLOAT16, DTYPE_FLOAT16,
+                                        DTYPE_FLOAT32, DTYPE_COMPLEX,  DTYPE_FLOAT64};
+
 typedef struct {
     ValueVec tensors;
     const Lineage *lineage;
@@ -66,6 +70,24 @@ static Dtype widest(DtypeSet dtypes)
     return found;
 }
 
+Dtype coarsest_float(DtypeSet dtypes)
+{
+    for (size_t i = 0; i < COUNT_OF(precision_order); i++) {
+        if (dtypes & DTYPE_BIT(precision_order[i]))
+            return precision_order[i];
+    }
+    return DTYPE_UNKNOWN;
+}
+
+// A custom operator is only as precise as its coarsest input, whatever it gives.
+static Dtype custom_dtype(ValueVec tensors)
+{
+    DtypeSet dtypes = 0;
+    FOR_EACH(value, tensors)
+        dtypes |= DTYPE_BIT((*value)->tensor->dtype);
+    return coarsest_float(dtypes);
+}
+
 static Dtype promoted_dtype(ValueVec tensors)
 {
     DtypeSet of_scalars = 0;
@@ -91,6 +113,9 @@ static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands 
     // Indices do not widen the data that they select.
     bool keeps_first = call->self && (traits & TRAIT_MOVES_DATA) && !(traits & TRAIT_ELEMENTWISE);
     Dtype dtype = keeps_first ? call->self->tensor->dtype : promoted_dtype(operands->tensors);
+    bool is_custom = call->word->callee.is_direct || !(traits & TRAIT_IN_ATEN);
+    if (is_custom && custom_dtype(operands->tensors))
+        dtype = custom_dtype(operands->tensors);
     if (dtype == DTYPE_FLOAT32 && ev->modes.autocast)
         return ev->modes.autocast;
     if (!(DTYPE_BIT(dtype) & DTYPES_EXACT))

@@ -56,6 +56,7 @@ ValueVec flatten_arguments(Evaluator *ev, const Arguments *arguments);
 
 // Records that an operator ran on `inputs` and adds it to the lineage of `result`.
 void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inputs);
+Dtype coarsest_float(DtypeSet dtypes); // unknown if there is none
 Value *apply_operator(Evaluator *ev, const TensorCall *call);
 
 // factories.c, conversions.c, views.c, indexing.c

@@ -1,0 +1,157 @@
+// Comparisons give tolerances, and none wider than their dtype needs.
+#include "checks/test_findings.h"
+#include "engine/model/tests/changed_tests.h"
+#include "engine/model/tests/coverage.h"
+#include "engine/model/tests/tolerance.h"
+
+// The worst that any row of parameters does at one place.
+typedef struct {
+    Site site;
+    const Comparison *comparison;
+    WidthVerdict verdict;
+    DtypeSet dtypes;
+    bool is_old_gap;
+} Judged;
+
+typedef struct {
+    Map by_node; // Judged
+    bool are_new;
+} Judgements;
+
+static const char *const messages[WIDTH_COUNT] = {
+    [WIDTH_ON_INTEGERS] = "tolerance-on-integers",
+    [WIDTH_WIDER] = "wider",
+    [WIDTH_MISSING] = "no-tolerances",
+    [WIDTH_ONLY_ONE] = "one-tolerance",
+    [WIDTH_ABSURD] = "absurd",
+};
+
+static bool is_changed(const CheckContext *cx, Site site)
+{
+    const ChangedFile *file = site.node ? change_file(cx->revisions->change, site.path) : NULL;
+    return file && changed_file_touches(file, node_line(site.node), node_last_line(site.node));
+}
+
+// Where the author has to look: the number if it is the test's own or all that changed, else the
+// comparison if that changed, else the call in the test.
+static Site finding_site(const CheckContext *cx, const TestRun *run, const Comparison *comparison,
+                         const Tolerance *culprit)
+{
+    Site number = culprit ? culprit->site : (Site){0};
+    if (number.node && node_contains(comparison->site.node, number.node))
+        number = comparison->site;
+    bool is_own = node_contains(run->test.function.node, number.node);
+    if (is_changed(cx, number) && (is_own || !is_changed(cx, comparison->anchor)))
+        return number;
+    if (is_changed(cx, comparison->site))
+        return comparison->site;
+    return comparison->anchor;
+}
+
+static void add_comparison(CheckContext *cx, Judgements *all, const NewComparison *found)
+{
+    const Comparison *comparison = found->comparison;
+    WidthVerdict verdict = judge_width(cx->rules, comparison);
+    if (verdict.width == WIDTH_NOT_JUDGED || !check_judges(cx, found->run->test.path))
+        return;
+    Site site = finding_site(cx, found->run, comparison, verdict.culprit);
+    Judged *judged = map_get_pointer(&all->by_node, site.node);
+    if (!judged) {
+        judged = NEW(cx->scratch, Judged);
+        map_put_pointer(cx->scratch, &all->by_node, site.node, judged);
+    }
+    if (verdict.width > judged->verdict.width)
+        *judged = (Judged){site, comparison, verdict, .is_old_gap = true};
+    if (verdict.width == judged->verdict.width) {
+        judged->dtypes |= DTYPE_BIT(comparison->dtype);
+        judged->is_old_gap &= found->kept_tolerances;
+    }
+}
+
+static bool is_explained(const CheckContext *cx, const Judged *judged)
+{
+    const Comparison *comparison = judged->comparison;
+    const Node *nodes[] = {comparison->site.node, comparison->anchor.node,
+                           comparison->rtol.site.node, comparison->atol.site.node};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++) {
+        if (nodes[i] && check_is_explained(cx, nodes[i]))
+            return true;
+    }
+    return false;
+}
+
+static const char *message_for(const CheckContext *cx, const Judged *judged, bool is_new)
+{
+    Width width = judged->verdict.width;
+    if (width <= WIDTH_WIDER && is_explained(cx, judged))
+        return "explained";
+    if (is_new || width <= WIDTH_WIDER)
+        return messages[width];
+    return width == WIDTH_ABSURD ? "old-absurd" : "old-without-tolerances";
+}
+
+static void report_judged(CheckContext *cx, const Judged *judged, bool is_new)
+{
+    const Comparison *comparison = judged->comparison;
+    if (judged->verdict.width == WIDTH_UNKNOWN) {
+        report_obstacle(cx, NULL, judged->site,
+                        (Obstacle){judged->verdict.obstacle, comparison->site});
+        return;
+    }
+    if (judged->verdict.width == WIDTH_WITHIN) {
+        Str dtypes = dtypes_text(cx->scratch, judged->dtypes);
+        check_evidence(cx, dtypes.len ? "within" : "within-all",
+                       TEXT_ARGS({"place", site_text(cx, judged->site)}, {"dtypes", dtypes}));
+        return;
+    }
+    Report report = report_about_tests(NULL, message_for(cx, judged, is_new), judged->site);
+    report.args[0] = (TextArg){"dtype", dtype_name(comparison->dtype)};
+    report.args[1] = (TextArg){"found", tolerances_text(cx->scratch, comparison)};
+    report.args[2] =
+        (TextArg){"baseline", baseline_text(cx->scratch, cx->rules, comparison->dtype)};
+    report.args[3] = (TextArg){"comparison", comparison->name};
+    report.args[4] = (TextArg){"place", site_text(cx, comparison->site)};
+    report.is_old_gap = is_new && judged->is_old_gap;
+    if (judged->verdict.width == WIDTH_MISSING || judged->verdict.width == WIDTH_ONLY_ONE)
+        report.cause = comparison_cause(cx->scratch, comparison);
+    check_report(cx, &report);
+}
+
+static void add_old_comparisons(CheckContext *cx, Judgements *all, const Operator *op)
+{
+    const OperatorTests *tests = operator_tests(cx->codebase, op);
+    FOR_EACH(run, tests->runs) {
+        FOR_EACH(comparison, (*run)->comparisons) {
+            if (comparison_involves(*comparison, &tests->spellings))
+                add_comparison(cx, all, &(NewComparison){*run, *comparison});
+        }
+    }
+}
+
+static void on_change(CheckContext *cx)
+{
+    Judgements all = {0};
+    NewComparisonVec added = new_comparisons(cx->revisions);
+    FOR_EACH(found, added)
+        add_comparison(cx, &all, found);
+    all.are_new = all.by_node.entries.count > 0;
+    if (!all.are_new && tests_cover_operators(cx->rules)) {
+        FOR_EACH(touched, operator_changes(cx->revisions)->operators) {
+            if (touched->head)
+                add_old_comparisons(cx, &all, touched->head);
+        }
+    }
+    FOR_EACH(entry, all.by_node.entries)
+        report_judged(cx, entry->value, all.are_new);
+    Obstacle obstacle = changed_tests_obstacle(cx->revisions);
+    if (obstacle.kind)
+        report_obstacle(cx, NULL, obstacle.site, obstacle);
+}
+
+const Check check_tolerance_width = {
+    .name = "tolerance_width",
+    .on_change = on_change,
+    .attributes_itself = true,
+    .names_own_evidence = true,
+    .needs_tree = true,
+};

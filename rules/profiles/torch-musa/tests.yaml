@@ -1,0 +1,15 @@
+tests:
+  cover_operators: true
+  devices: [musa, privateuseone]
+  library:
+    device_value+: [torch.musa.current_device, torch_musa.current_device]
+    harmless+: [torch_musa.synchronize, torch_musa.is_available, torch_musa.empty_cache]
+
+items:
+  A1: {mode: blocking}
+  A2: {mode: blocking}
+  C1: {mode: advisory}
+  C2: {mode: advisory}
+  C3: {mode: advisory}
+  C4: {mode: advisory}
+  C5: {mode: advisory}

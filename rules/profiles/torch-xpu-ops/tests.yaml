@@ -1,0 +1,12 @@
+tests:
+  devices: [xpu]
+
+items:
+  A1: &undecided
+    off_reason: operators are tested by PyTorch's own suites, which are not in this tree
+  A2: *undecided
+  C1: *undecided
+  C2: *undecided
+  C3: *undecided
+  C4: *undecided
+  C5: *undecided
