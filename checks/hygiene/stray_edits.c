@@ -73,8 +73,24 @@ static void report_strays(CheckContext *cx, const Survey *survey)
     }
 }
 
+static bool is_meant_to_restyle(const CheckContext *cx)
+{
+    const Regex *pattern = setting_regex(cx->settings, "restyling_subject");
+    size_t commits = 0;
+    FOR_EACH(commit, cx->revisions->change->commits) {
+        if (!commit->is_merge && regex_search(NULL, pattern, commit->subject) != REGEX_MATCH)
+            return false;
+        commits += !commit->is_merge;
+    }
+    return commits > 0;
+}
+
 static void on_change(CheckContext *cx)
 {
+    if (is_meant_to_restyle(cx)) {
+        check_evidence(cx, "stated-task", NULL);
+        return;
+    }
     Survey survey = survey_change(cx);
     if (survey.is_functional && survey.stray_lines)
         report_strays(cx, &survey);

@@ -18,7 +18,14 @@ items:
     good: |
       -  return x / n;
       +  return x / (n - 1);
+    # A formatter's own settings change together with the formatting.
+    exclude: [.clang-format, .editorconfig, .flake8, .isort.cfg, .style.yapf, ruff.toml, .ruff.toml,
+              .pre-commit-config.yaml, .lintrunner.toml, .git-blame-ignore-revs]
     settings:
+      # If every commit's subject matches, restyling is the stated task and nothing is stray.
+      restyling_subject: !regex >-
+        (?xi) \b(?: re-?format\w* | clang[-_\ ]?format | formatt(?:ing|er) | format\ (?:the\ )?code | code\ ?format
+        | code\ ?style | style | lint\w* | pre-commit | black | ruff | isort | typos? | clean\ ?(?:up|code) ) \b
       # Whether a reworded comment or docstring counts. In most projects it documents the change.
       comments_count: false
       # A file is reported from this many such lines, added plus deleted.
@@ -47,6 +54,7 @@ items:
         action: "Move the reformatting into a change of its own."
     evidence:
       focused: "each edit lies in or beside code whose behaviour changes"
+      stated-task: "each commit says that it restyles code"
       only-style: "the change is only formatting or documentation"
 
 wording:

@@ -142,6 +142,7 @@ static bool only_code_has(const Node *node)
     case NODE_THROW:
     case NODE_WITH:
     case NODE_TRY:
+    case NODE_FOR_EACH:
     case NODE_KEYWORD:
         return true;
     case NODE_CALL:

@@ -7,13 +7,18 @@ commits:
 
 items:
   E1:
-    settings: {comments_count: true, least_lines: 1}
+    settings: {comments_count: true, least_lines: 1, restyling_subject: ""}
   E2:
     settings:
       # The checklist excuses a print only by its file and the name of its function.
       guard_words: []
       failures_may_print: false
       printing_functions: [log, LOG, "*_LOG", "LOG_*", "operator<<"]
+      commented_code:
+        introduction: >-
+          (?xi) \b(?: examples? | e\.g | usage | equivalent | such\ as | looks?\ like | pseudo\w*
+          | formulas? | equations? | i\.e ) \b
+          | \b(?: computes? | follows | like | this | where | is | are | means | becomes? | as | to | with | use ) \s* : $
       private_path: >-
         (?x) (?<![\w./:~}>)*-]) (?: /(?:home|Users|scratch\d*|root|tmp|var/tmp|mnt/scratch|data/home) / [\w{$%]
         | [A-Z]: [\\/]+ Users [\\/]+ \w ) [^\s"':;,)]*
