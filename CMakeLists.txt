@@ -40,6 +40,8 @@ target_include_directories(prcheck_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(prcheck_core SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(prcheck_core PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 
+include(cmake/packed_rules.cmake)
+
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
 add_executable(prcheck ${CLI_SOURCES})
 target_link_libraries(prcheck PRIVATE prcheck_core)
