@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Whole reports, word for word. `test_golden.py --write` rewrites them."""
+"""Whole reports, word for word, and the README's excerpt. `--write` rewrites them."""
 import re
 import sys
 import unittest
@@ -12,16 +12,29 @@ REPORTS = [("whole-hurried-operator", "markdown", "md"), ("whole-hurried-operato
            ("whole-two-operators-one-at-fault", "text", "txt"),
            ("whole-flawless-su-operator", "markdown", "md"),
            ("A5-tail-multiplies-in-float", "markdown", "md")]
+EXCERPT = re.compile(r"^(```markdown report=(\S+)\n).*?^(?=```$)", re.M | re.S)
+SHOWN = re.compile(r"## |### (Verdict|Blocking|Warnings|Suggested)|- \[ \] |- \*\*D[15] |[12]\. ")
+
+
+def report_of(name, form):
+    case = load_cases([name])[0]
+    text = run_prcheck("-C", STORE, "--base", case.base, "--head", case.head,
+                       "--format", form).stdout
+    # Commit ids depend on how git applied the patch.
+    text = re.sub(r"\b[0-9a-f]{40}\b|(?<=`)[0-9a-f]{7}(?=`)", "COMMIT", text)
+    return text.replace(case.base, "develop")
+
+
+def refreshed_excerpt(block):
+    lines = report_of(block[2], "markdown").splitlines(keepends=True)
+    return block[1] + "".join(line for line in lines if SHOWN.match(line))
 
 
 def reports():
     for name, form, extension in REPORTS:
-        case = load_cases([name])[0]
-        text = run_prcheck("-C", STORE, "--base", case.base, "--head", case.head,
-                           "--format", form).stdout
-        # Commit ids depend on how git applied the patch.
-        text = re.sub(r"\b[0-9a-f]{40}\b|(?<=`)[0-9a-f]{7}(?=`)", "COMMIT", text)
-        yield GOLDEN / f"{name}.{extension}", text.replace(case.base, "develop")
+        yield GOLDEN / f"{name}.{extension}", report_of(name, form)
+    readme = ROOT / "README.md"
+    yield readme, EXCERPT.sub(refreshed_excerpt, readme.read_text())
 
 
 class Golden(unittest.TestCase):
@@ -29,7 +42,7 @@ class Golden(unittest.TestCase):
 
     def test_reports_read_as_before(self):
         for path, text in reports():
-            self.assertEqual(text, path.read_text())
+            self.assertEqual(path.read_text(), text, "if this is meant, run ./dev generate")
 
 
 if __name__ == "__main__":
