@@ -90,13 +90,14 @@ def wrap_and_space(path, content):
     for piece in pieces_of(path, text):
         depth += (piece[0] == "(") - (piece[0] == ")")
         line_start = text.rfind("\n", 0, piece.start()) + 1
-        rest = text[piece.end():].split("\n", 1)[0]
+        rest = text[piece.end():].split("\n", 1)[0].strip()
+        has_more_code = rest and not rest.startswith(("#", "//", "/*"))
         out.append(piece[0])
         if piece[0] == "\n":
             is_wrapped = False
             if not text[line_start:piece.start()].strip():
                 out.append("\n")
-        elif piece[0] == "," and depth > 0 and rest.strip() and not is_wrapped:
+        elif piece[0] == "," and depth > 0 and has_more_code and not is_wrapped:
             is_wrapped = True
             out.append("\n" + re.match(r"[ \t]*", text[line_start:])[0] + "   ")
     return "".join(out).encode("latin-1")
