@@ -64,5 +64,6 @@ backend:
   kernels: []
   exports: []
   overriding_functions: []
+  registration_line: ""
   must_register: !choice/all/aten/none all
   tables: false

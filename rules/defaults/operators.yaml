@@ -21,6 +21,7 @@ operators:
     #   name
     #   registries, kernels, exports  the files that may register, define and export operators
     #   overriding_functions          registrations inside these are meant to override C++ kernels
+    #   registration_line             how to register {function} for {schema}, for suggestions
     #   must_register                 `all` its operators, those named after one of `aten`'s, or `none`
     #   tables                        true if any row `("name", function)` in a registry registers
     backends: !open []
@@ -45,6 +46,12 @@ operators:
     # A function with one of these is a kernel, or an operator's wrapper.
     kernel_decorators: [jit, pointwise_dynamic]
     operator_decorators: []
+    # Other decorators from outside the tree that leave the arguments as they are.
+    transparent_decorators: [wraps, no_grad, inference_mode, enable_grad, disable, staticmethod,
+                             lru_cache, cache, custom_fwd, custom_bwd]
+    # Decorators that pass a parameter themselves, each with the names.
+    supplied_by: !open {}
+    partial_functions: [partial]
 
   cpp:
     name: C++
@@ -62,6 +69,12 @@ operators:
     list_keys: []
     # An entry with one of these flags reuses PyTorch's kernel.
     native_flags: [use_native_impl]
+    # How an entry is written, for suggestions.
+    entry_line: "- {schema}"
+    # Whether the `.out` entry of a structured operator also registers its other forms.
+    out_entry_covers_all_forms: true
+    # Whether an entry may name a function of PyTorch itself, which the tree does not define.
+    entries_may_name_pytorch: false
     # Lists that copy PyTorch's own file: there an entry registers only through a key of the device.
     aten_copies: []
     # The classes whose methods are the kernels of entries that name none.
@@ -87,6 +100,21 @@ operators:
     # makes one of the queries.
     fallback_wrappers: [makeFromBoxedFunction, makeFallthrough]
     kernel_queries: [hasKernelForDispatchKey, hasComputedKernelForDispatchKey]
+
+    # The schema type that a C++ parameter can hold. A type that is not listed can hold any.
+    argument_types: !open
+      {Tensor: Tensor, TensorBase: Tensor, OptionalTensorRef: "Tensor?", TensorList: "Tensor[]",
+       ITensorListRef: "Tensor[]", MaterializedITensorListRef: "Tensor[]",
+       IOptTensorListRef: "Tensor[]", int64_t: int, int32_t: int, int: int, long: int, size_t: int,
+       SymInt: int, DeviceIndex: int, IntArrayRef: "int[]", SymIntArrayRef: "int[]",
+       DimVector: "int[]", OptionalIntArrayRef: "int[]?", OptionalSymIntArrayRef: "int[]?",
+       double: float, float: float, SymFloat: float, bool: bool, SymBool: bool, Scalar: Scalar,
+       OptionalScalarRef: "Scalar?", string: str, string_view: str, ScalarType: ScalarType,
+       Layout: Layout, Device: Device, MemoryFormat: MemoryFormat, Generator: Generator,
+       Dimname: Dimname, DimnameList: "Dimname[]", Storage: Storage}
+    optional_templates: [optional]
+    list_templates: [ArrayRef, List, IListRef, vector, array]
+    equal_schema_types: !open {SymInt: int, DeviceIndex: int, SymFloat: float, SymBool: bool}
 
   # How a kernel limits its inputs.
   restrictions:

@@ -54,6 +54,26 @@ UnitVec cpp_definitions(Codebase *codebase, Str name)
     return found;
 }
 
+static void add_pasted_form(Arena *arena, StrVec *needles, Str before, Str after)
+{
+    VEC_PUSH(arena, needles, str_format(arena, "%.*s##%.*s", STR_ARG(before), STR_ARG(after)));
+    VEC_PUSH(arena, needles,
+             str_format(arena, before.len ? "%.*s ##%.*s" : "%.*s## %.*s", STR_ARG(before),
+                        STR_ARG(after)));
+}
+
+bool cpp_name_may_be_pasted(Codebase *codebase, Str name)
+{
+    StrVec needles = {0};
+    for (size_t i = 1; i + 1 < name.len; i++) {
+        if (name.ptr[i] != '_')
+            continue;
+        add_pasted_form(codebase->arena, &needles, S(""), str_skip(name, i));
+        add_pasted_form(codebase->arena, &needles, str_slice(name, 0, i + 1), S(""));
+    }
+    return needles.count && file_set_with_any(layout_cpp_sources(codebase), needles).count;
+}
+
 // `add_out` for `add.out`: the kernel that an entry gets if it names none.
 static Str default_kernel_name(Codebase *codebase, const Registration *registration)
 {
@@ -69,6 +89,8 @@ static bool is_default_kernel(Codebase *codebase, const Unit *unit)
     const Yaml *classes = setting(cpp_settings(codebase), "kernel_classes");
     if (unit->is_local || unit->node->kind != NODE_FUNCTION)
         return false;
+    if (cpp_is_structured_kernel(codebase, unit->node))
+        return true;
     return setting_lists_qualified(classes, "", qualifier)
            || (!classes->members.count && !qualifier.len && !file_is_header(codebase, unit->path));
 }
@@ -195,8 +217,7 @@ StrVec cpp_stub_operators(Codebase *codebase, Str stub)
     return names;
 }
 
-// `softmax_out` for `softmax_out_gpu` or `gpu_softmax_out`.
-static Str without_affixes(Codebase *codebase, Str name)
+Str cpp_without_device_words(Codebase *codebase, Str name)
 {
     StrVec words = str_split(codebase->arena, name, S("_"));
     StrVec kept = {0};
@@ -221,7 +242,7 @@ static bool has_structured_form(Codebase *codebase, Str family)
 static Str operator_of_structured(Codebase *codebase, Str kernel)
 {
     static const char *const affixes[][2] = {{"", ""}, {"_", ""}, {"_", "_data"}, {"special_", ""}};
-    Str name = without_affixes(codebase, kernel);
+    Str name = cpp_without_device_words(codebase, kernel);
     Str whole = str_without_suffix(name, S("_out"));
     if (!has_structured_form(codebase, str_concat(codebase->arena, S("_"), whole))
         && aten_family(codebase_aten(codebase), whole).count)
@@ -245,7 +266,7 @@ static Str unregistered_operator(Codebase *codebase, const Unit *unit)
         return operator_of_structured(codebase, unit->name);
     if (unit->is_local || unit->node->kind != NODE_FUNCTION || file_is_header(codebase, unit->path))
         return S("");
-    Str plain = without_affixes(codebase, unit->name);
+    Str plain = cpp_without_device_words(codebase, unit->name);
     Str family = plain.len < unit->name.len ? form_named(codebase, plain).family : S("");
     return family.len && !unit_users(codebase, unit).count ? family : S("");
 }

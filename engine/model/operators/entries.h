@@ -39,11 +39,21 @@ RegistrationVec cpp_unit_registrations(Codebase *codebase, const Unit *unit);
 // `name`, and what the registries, the export files and the module at `path` rename it to.
 StrVec python_aliases(Codebase *codebase, Str path, Str name);
 
+// The function of that name in the back end's modules, whatever exports it; NULL if there is none.
+// With a link missing, it is still what the author meant.
+const Unit *python_function_named(Codebase *codebase, const Backend *backend, Str name);
+
 // Whether it carries one of the decorators that a list in `operators.python` names.
 bool python_is_decorated(Codebase *codebase, const Node *function, const char *setting_path);
 
 // The definitions of a C++ name in all sources. Parses only files that seem to hold one.
 UnitVec cpp_definitions(Codebase *codebase, Str name);
+
+// Whether a macro of the sources could paste this name together.
+bool cpp_name_may_be_pasted(Codebase *codebase, Str name);
+
+// `softmax_out` for `softmax_out_gpu` or `gpu_softmax_out`.
+Str cpp_without_device_words(Codebase *codebase, Str name);
 
 // Whether it is written with one of the `structured_macros`.
 bool cpp_is_structured_kernel(Codebase *codebase, const Node *function);

@@ -15,6 +15,7 @@ static Backend read_backend(const Yaml *entry)
         .kernels = yaml_get(entry, S("kernels")),
         .exports = yaml_get(entry, S("exports")),
         .overriding_functions = yaml_get(entry, S("overriding_functions")),
+        .registration_line = yaml_text(yaml_get(entry, S("registration_line"))),
         .must_register = read_must_register(yaml_text(yaml_get(entry, S("must_register")))),
         .has_tables = setting_flag(yaml_get(entry, S("tables")), ""),
     };

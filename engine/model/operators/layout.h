@@ -16,6 +16,7 @@ typedef struct {
     const Yaml *kernels;    //
     const Yaml *exports;    //
     const Yaml *overriding_functions;
+    Str registration_line; // how one more is written, for suggestions
     MustRegister must_register;
     bool has_tables; // rows of a name and a function register it, wherever they are sent
 } Backend;

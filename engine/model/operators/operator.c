@@ -68,17 +68,6 @@ static void add_code(Codebase *codebase, Operator *op, UnitVec entries)
     }
 }
 
-// The line of a function's name, which decorators may push down.
-static uint32_t unit_line(const Unit *unit)
-{
-    const Node *last = NULL;
-    FOR_ROLE(decorator, unit->node, ROLE_DECORATOR)
-        last = decorator;
-    bool is_python = unit->node->tree->language == LANG_PYTHON;
-    return last && is_python ? unit->node->tree->tokens.items[last->end_token].line
-                             : node_line(unit->node);
-}
-
 static void set_place(Codebase *codebase, Operator *op, UnitVec entries)
 {
     if (!entries.count) {
@@ -91,7 +80,7 @@ static void set_place(Codebase *codebase, Operator *op, UnitVec entries)
     const Backend *backend = layout_backend(codebase, entries.items[0]->path);
     op->backend = backend ? backend->name : layout_of(codebase)->cpp_name;
     op->path = entries.items[0]->path;
-    op->line = unit_line(entries.items[0]);
+    op->line = definition_line(entries.items[0]->node);
 }
 
 static const Operator *build_operator(Codebase *codebase, Str name)

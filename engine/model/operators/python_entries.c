@@ -79,8 +79,7 @@ static StrVec modules_defining(Codebase *codebase, const Backend *backend, Str n
     return file_set_with_word(kernels, str_concat(codebase->arena, S("def "), name));
 }
 
-// With a link missing, the function of that name is still what the author meant.
-static const Unit *function_meant(Codebase *codebase, const Backend *backend, Str name)
+const Unit *python_function_named(Codebase *codebase, const Backend *backend, Str name)
 {
     StrVec paths = modules_defining(codebase, backend, name);
     FOR_EACH(path, paths) {
@@ -103,8 +102,8 @@ static const Unit *unit_of_name(Codebase *codebase, const Registration *registra
     bool is_builtin = target.found == PYTHON_EXTERNAL && !str_contains(target.name, S("."));
     if (target.found == PYTHON_MODULE || target.found == PYTHON_MISSING
         || target.found == PYTHON_UNKNOWN || is_builtin)
-        return function_meant(codebase, registration->python,
-                              target.found == PYTHON_MISSING ? target.name : name->name);
+        return python_function_named(codebase, registration->python,
+                                     target.found == PYTHON_MISSING ? target.name : name->name);
     return NULL;
 }
 
@@ -118,8 +117,9 @@ UnitVec python_registration_units(Codebase *codebase, const Registration *regist
     }
     if (registration->function_name.len
         && (node_is(callable, NODE_CALL) || node_is(callable, NODE_INDEX))) {
-        units_add_once(codebase->arena, &units,
-                       function_meant(codebase, registration->python, registration->function_name));
+        units_add_once(
+            codebase->arena, &units,
+            python_function_named(codebase, registration->python, registration->function_name));
         return units;
     }
     FOR_DESCENDANT(node, callable) {

@@ -251,3 +251,12 @@ uint64_t code_hash(const Node *node)
     uint64_t hash = is_docstring(node) ? HASH_START : hash_python(HASH_START, node);
     return node->kind == NODE_IMPORT_NAME ? str_hash(hash, node->parent->name) : hash;
 }
+
+uint32_t definition_line(const Node *node)
+{
+    const Node *last = NULL;
+    FOR_ROLE(decorator, node, ROLE_DECORATOR)
+        last = decorator;
+    bool is_python = node->tree->language == LANG_PYTHON;
+    return last && is_python ? node->tree->tokens.items[last->end_token].line : node_line(node);
+}

@@ -32,6 +32,9 @@ UnitVec units_mentioning(const UnitFile *file, Str name);
 // The one that holds the node; NULL if there is none.
 const Unit *unit_at(Codebase *codebase, Site site);
 
+// The line of a definition's name, which decorators may push down.
+uint32_t definition_line(const Node *node);
+
 // Equal for equal code, whatever its comments, docstrings and layout.
 uint64_t code_hash(const Node *node);
 

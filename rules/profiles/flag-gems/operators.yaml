@@ -14,6 +14,9 @@ operators:
         kernels: [/src/*gems/ops/, "/src/*gems/*.py", "!/src/*gems/__*.py", "!/src/*gems/config.py",
                   "!/src/*gems/testing.py", /src/*gems/utils/]
         exports: [/src/*gems/ops/__init__.py]
+        # It skips at run time what the C++ layer has registered.
+        overriding_functions: [enable]
+        registration_line: '("{schema}", {function}),'
         must_register: aten
         tables: true
       - name: fused Triton
@@ -24,3 +27,7 @@ operators:
 
   cpp:
     sources: [/lib/, /include/, /src/*gems/csrc/]
+
+items:
+  # Its operators have gradients, so an autograd key is no sign of a special purpose.
+  B5: {settings: {autograd_is_exempt: false}}

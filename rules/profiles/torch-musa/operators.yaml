@@ -5,6 +5,7 @@ operators:
   cpp:
     sources: [/torch_musa/csrc/aten/]
     lists: [/torch_musa/csrc/aten/**/musa_functions.yaml]
+    entries_may_name_pytorch: true
     list_keys: [PrivateUse1]
     kernel_classes: [MUSANativeFunctions]
     stub_macros: [REGISTER_MUSA_DISPATCH, REGISTER_DISPATCH]

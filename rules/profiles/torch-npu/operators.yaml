@@ -8,5 +8,8 @@ operators:
     lists: [/torch_npu/csrc/aten/npu_native_functions.yaml]
     sections: [supported, custom]
     autograd_sections: [autograd, custom_autograd]
+    # Its generator knows no structured operators, and most kernels live in a submodule.
+    out_entry_covers_all_forms: false
+    entries_may_name_pytorch: true
     list_keys: [PrivateUse1, NPU, XLA]
     kernel_classes: [NPUNativeFunctions, NPUNativeOpApiFunctions]

@@ -11,13 +11,16 @@ operators:
         kernels: [/torch_sipu/backends/sipu_triton_kernels/ops/]
         exports: [/torch_sipu/backends/sipu_triton_kernels/ops/**/__init__.py]
         overriding_functions: [_prefer_triton_kernels]
+        registration_line: &impl '_sipu_lib_aten.impl("{schema}", {function}, dispatch_key="PrivateUse1")'
       - name: AI
         registries: [/torch_sipu/backends/AI/]
         kernels: [/torch_sipu/backends/AI/ops/]
         exports: [/torch_sipu/backends/AI/ops/**/__init__.py]
         overriding_functions: [_prefer_ai_kernels]
+        registration_line: *impl
     device_keys: {sipu: PrivateUse1}
     operator_decorators: [sipu_verify, cpu_fallback, triton_preprocess]
+    supplied_by: {triton_preprocess: [out]}
 
   cpp:
     sources: [/torch_sipu/csrc/]
@@ -29,3 +32,6 @@ operators:
 
   restrictions:
     dtype_lists: [precheck_supported_dtypes]
+
+items:
+  B2: {settings: {verifier: {decorator: sipu_verify, table: pytorch_map}}}

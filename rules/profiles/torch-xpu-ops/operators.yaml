@@ -11,6 +11,7 @@ operators:
     # Since June 2026 PyTorch holds the entries, and neither file exists.
     lists: [/yaml/xpu_functions.yaml, /yaml/native/native_functions.yaml]
     aten_copies: [/yaml/native/native_functions.yaml]
+    entries_may_name_pytorch: true
     list_keys: [XPU, SparseXPU, SparseCsrXPU, QuantizedXPU, NestedTensorXPU]
     kernel_classes: [XPUNativeFunctions]
     device_words: [xpu]

@@ -1,0 +1,162 @@
+#include "engine/model/integration/conflicts.h"
+
+#include "engine/model/integration/scope.h"
+#include "engine/model/operators/entries.h"
+
+static bool ends_in_jump(const Node *body)
+{
+    const Node *last = body;
+    if (node_is(body, NODE_BLOCK)) {
+        FOR_CHILD(statement, body)
+            last = statement;
+    }
+    return node_is(last, NODE_RETURN) || node_is(last, NODE_THROW) || node_is(last, NODE_CONTINUE);
+}
+
+static bool is_negation_of(const Node *condition, const Node *other)
+{
+    bool is_not =
+        node_is_named(condition, NODE_UNARY, "not") || node_is_named(condition, NODE_UNARY, "!");
+    return is_not && code_hash(node_child(condition, ROLE_VALUE)) == code_hash(other);
+}
+
+static bool runs_only_unless(const Node *node, const Node *condition)
+{
+    for (; node; node = node->parent) {
+        const Node *own = node_child(node->parent, ROLE_CONDITION);
+        if (node->role == ROLE_BODY && node_is(node->parent, NODE_IF)
+            && (is_negation_of(own, condition) || is_negation_of(condition, own)))
+            return true;
+    }
+    return false;
+}
+
+// Whether `a` lies in an arm that leaves before `b`, in a `try` whose handler holds `b`, or under
+// the opposite condition.
+static bool rules_out(const Node *a, const Node *b)
+{
+    for (const Node *arm = a; arm && !node_contains(arm, b); arm = arm->parent) {
+        const Node *holder = arm->parent;
+        if (arm->role == ROLE_HANDLER && node_contains(node_child(holder, ROLE_BODY), b))
+            return true;
+        if (!node_is(holder, NODE_IF))
+            continue;
+        if (ends_in_jump(arm) && node_function(holder) == node_function(b)
+            && b->first_token > arm->first_token)
+            return true;
+        if (arm->role == ROLE_BODY && runs_only_unless(b, node_child(holder, ROLE_CONDITION)))
+            return true;
+    }
+    return false;
+}
+
+static bool nodes_are_exclusive(const Node *a, const Node *b)
+{
+    if (!a || !b || a == b)
+        return false;
+    // Nothing relates the build conditions of two files, so they may exclude each other.
+    if (a->tree != b->tree)
+        return tree_branch_at(a->tree, node_line(a)) && tree_branch_at(b->tree, node_line(b));
+    return nodes_exclude_each_other(a, b) || rules_out(a, b) || rules_out(b, a);
+}
+
+static bool are_exclusive(const Registration *a, const Registration *b)
+{
+    FOR_EACH(step, a->route) {
+        FOR_EACH(other, b->route) {
+            if (nodes_are_exclusive(*step, *other))
+                return true;
+        }
+    }
+    return nodes_are_exclusive(a->node, b->node);
+}
+
+// A list spells the device's key in its own way, or not at all.
+static Str plain_key(Codebase *codebase, const Registration *registration)
+{
+    const Layout *layout = layout_of(codebase);
+    StrVec keys = setting_texts(layout->settings, "keys");
+    StrVec list_keys = setting_texts(layout->cpp, "list_keys");
+    bool is_main_key = !registration->key.len
+                       || (list_keys.count && str_eq(registration->key, list_keys.items[0]));
+    return registration->form == REGISTERED_IN_LIST && is_main_key && keys.count
+               ? keys.items[0]
+               : registration->key;
+}
+
+static bool have_same_key(Codebase *codebase, const Registration *a, const Registration *b)
+{
+    bool is_same_library = str_eq(a->library, b->library)
+                           || (registration_is_in_aten_library(codebase, a)
+                               && registration_is_in_aten_library(codebase, b));
+    return is_same_library && a->is_autograd == b->is_autograd
+           && (a->form == REGISTERED_AS_STUB) == (b->form == REGISTERED_AS_STUB)
+           && str_eq(plain_key(codebase, a), plain_key(codebase, b));
+}
+
+static bool have_same_function(Codebase *codebase, Registration *a, Registration *b)
+{
+    registration_units(codebase, a);
+    registration_units(codebase, b);
+    if (a->function.node && b->function.node)
+        return a->function.node == b->function.node;
+    if (a->function_name.len || b->function_name.len)
+        return str_eq(a->function_name, b->function_name);
+    return code_hash(a->callable.node) == code_hash(b->callable.node);
+}
+
+static ConflictKind conflict_in_backend(Codebase *codebase, Registration *later,
+                                        Registration *earlier)
+{
+    // A name may stand in two sections of a list, as a kernel and as its gradient.
+    bool are_entries = later->form == REGISTERED_IN_LIST && earlier->form == REGISTERED_IN_LIST;
+    if (!str_eq(later->schema, earlier->schema)
+        || (are_entries && !str_eq(later->section, earlier->section)))
+        return CONFLICT_NONE;
+    if (!have_same_function(codebase, later, earlier))
+        return CONFLICT_TWO_FUNCTIONS;
+    // One line that is reached along two routes is no repeat.
+    bool is_one_line = later->line == earlier->line && str_eq(later->path, earlier->path);
+    return is_one_line ? CONFLICT_NONE : CONFLICT_REPEATED;
+}
+
+static ConflictKind conflict_of(Codebase *codebase, Registration *const *first,
+                                Registration *const *second)
+{
+    Registration *a = *first;
+    Registration *b = *second;
+    if (a == b || b->purpose != PURPOSE_KERNEL || !have_same_key(codebase, a, b)
+        || !registration_covers(codebase, b, a->schema) || are_exclusive(a, b))
+        return CONFLICT_NONE;
+    if (a->purpose == PURPOSE_FALLBACK)
+        return CONFLICT_FALLBACK;
+    if (a->purpose != PURPOSE_KERNEL)
+        return CONFLICT_NONE;
+    if (registrations_share_backend(a, b))
+        return first > second ? conflict_in_backend(codebase, a, b) : CONFLICT_NONE;
+    return a->python && !b->python && !a->is_overriding ? CONFLICT_OVERRIDE : CONFLICT_NONE;
+}
+
+ConflictVec find_conflicts(Codebase *codebase, RegistrationVec registrations)
+{
+    Map families = {0};
+    FOR_EACH(each, registrations) {
+        RegistrationVec *family = map_list(codebase->arena, &families, (*each)->family);
+        if ((*each)->schema.len)
+            VEC_PUSH(codebase->arena, family, *each);
+    }
+    ConflictVec found = {0};
+    FOR_EACH(entry, families.entries) {
+        const RegistrationVec *family = entry->value;
+        FOR_EACH(first, *family) {
+            FOR_EACH(second, *family) {
+                ConflictKind kind = conflict_of(codebase, first, second);
+                if (kind == CONFLICT_NONE)
+                    continue;
+                VEC_PUSH(codebase->arena, &found, (Conflict){kind, *first, *second});
+                break;
+            }
+        }
+    }
+    return found;
+}

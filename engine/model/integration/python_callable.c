@@ -1,0 +1,139 @@
+#include "engine/model/integration/python_callable.h"
+
+#include "engine/model/operators/entries.h"
+#include "engine/model/python/module.h"
+#include "engine/model/python_names.h"
+
+enum {
+    DEEPEST_WRAPPING = 8,
+};
+
+static const Yaml *python_settings(Codebase *codebase)
+{
+    return setting(layout_of(codebase)->settings, "python");
+}
+
+static Site defined_function(Codebase *codebase, Str path, const Node *expression)
+{
+    PythonTarget target = python_resolve(codebase, path, expression);
+    bool is_function = target.found == PYTHON_DEFINED && node_is(target.site.node, NODE_FUNCTION);
+    return is_function ? target.site : (Site){0};
+}
+
+static bool is_parameter(const Node *name)
+{
+    return node_is(name, NODE_NAME) && name->var && node_is(name->var->declaration, NODE_PARAMETER);
+}
+
+static bool changes_keywords(const Node *node)
+{
+    const Node *object = node_child(node, ROLE_OBJECT);
+    if (!is_parameter(object) || !node_has(object->var->declaration, FLAG_KEYWORDS))
+        return false;
+    return node->role == ROLE_TARGET || str_is(node->name, "pop") || str_is(node->name, "update")
+           || str_is(node->name, "setdefault");
+}
+
+// Whether every function that it is given is called with nothing but `*args, **kwargs`.
+static bool forwards_arguments(const Node *decorator)
+{
+    FOR_DESCENDANT(node, decorator) {
+        if (changes_keywords(node))
+            return false;
+        if (node->kind != NODE_CALL || !is_parameter(node_child(node, ROLE_CALLEE)))
+            continue;
+        FOR_ROLE(argument, node, ROLE_ARGUMENT) {
+            if (argument->kind != NODE_STARRED || !is_parameter(argument->first_child))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void apply_decorator(PythonCallable *callable, Codebase *codebase, Site decorator)
+{
+    const Yaml *settings = python_settings(codebase);
+    const Node *node = decorator.node;
+    const Node *callee = node->kind == NODE_CALL ? node_child(node, ROLE_CALLEE) : node;
+    StrVec supplied = setting_texts(yaml_get(setting(settings, "supplied_by"), callee->name), "");
+    FOR_EACH(name, supplied)
+        VEC_PUSH(codebase->arena, &callable->supplied, *name);
+    if (setting_lists(settings, "operator_decorators", callee->name)
+        || setting_lists(settings, "markers", callee->name)
+        || setting_lists(settings, "transparent_decorators", callee->name))
+        return;
+    Site definition = defined_function(codebase, decorator.path, callee);
+    if (!definition.node || !forwards_arguments(definition.node))
+        callable->obstacle = node;
+}
+
+// The one function or lambda that a factory returns; NULL if it may return anything else.
+static const Node *returned_function(const Node *factory)
+{
+    const Node *found = NULL;
+    FOR_DESCENDANT(node, factory) {
+        if (node->kind != NODE_RETURN || node_function(node) != factory)
+            continue;
+        const Node *value = node_child(node, ROLE_VALUE);
+        if (node_is(value, NODE_NAME) && value->var)
+            value = value->var->declaration;
+        if (found || !(node_is(value, NODE_FUNCTION) || node_is(value, NODE_LAMBDA)))
+            return NULL;
+        found = value;
+    }
+    return found;
+}
+
+// What a call hands on: the first argument of `partial`, or the function that a factory makes.
+static Site unwrap_call(PythonCallable *callable, Codebase *codebase, Site call)
+{
+    if (!setting_lists(python_settings(codebase), "partial_functions", call_name(call.node))) {
+        Site factory = defined_function(codebase, call.path, node_child(call.node, ROLE_CALLEE));
+        return (Site){factory.path, returned_function(factory.node)};
+    }
+    const Node *function = call_argument(call.node, 0);
+    FOR_ROLE(argument, call.node, ROLE_ARGUMENT) {
+        if (argument->kind == NODE_STARRED)
+            return (Site){0};
+        if (argument->kind == NODE_KEYWORD)
+            VEC_PUSH(codebase->arena, &callable->supplied, argument->name);
+        else if (argument != function)
+            callable->bound_count++;
+    }
+    return (Site){call.path, function};
+}
+
+static Site unwrap_name(Codebase *codebase, Site name)
+{
+    PythonTarget target = python_resolve(codebase, name.path, name.node);
+    if (target.found != PYTHON_DEFINED)
+        return (Site){0};
+    if (target.site.node->kind == NODE_FUNCTION)
+        return target.site;
+    return (Site){target.site.path, python_assigned_value(target.site.node)};
+}
+
+PythonCallable python_callable(Codebase *codebase, Registration *registration)
+{
+    PythonCallable callable = {0};
+    registration_units(codebase, registration);
+    Site site = registration->function.node ? registration->function : registration->callable;
+    for (unsigned depth = 0; site.node && depth < DEEPEST_WRAPPING; depth++) {
+        if (site.node->kind == NODE_FUNCTION || site.node->kind == NODE_LAMBDA) {
+            callable.function = site;
+            break;
+        }
+        bool is_name = site.node->kind == NODE_NAME || site.node->kind == NODE_MEMBER;
+        Site inner = {0};
+        if (site.node->kind == NODE_CALL)
+            inner = unwrap_call(&callable, codebase, site);
+        else if (is_name)
+            inner = unwrap_name(codebase, site);
+        if (!inner.node && !is_name)
+            callable.obstacle = site.node;
+        site = inner;
+    }
+    FOR_ROLE(decorator, callable.function.node, ROLE_DECORATOR)
+        apply_decorator(&callable, codebase, (Site){site.path, decorator});
+    return callable;
+}
