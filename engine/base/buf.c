@@ -7,18 +7,22 @@ Buf buf_new(Arena *arena)
     return (Buf){.arena = arena};
 }
 
+static void grow(Buf *buf, size_t needed)
+{
+    size_t doubled = buf->capacity ? buf->capacity * 2 : 32;
+    buf->capacity = needed > doubled ? needed : doubled;
+    char *grown = NEW_ARRAY(buf->arena, char, buf->capacity);
+    if (buf->bytes)
+        memcpy(grown, buf->bytes, buf->len);
+    buf->bytes = grown;
+}
+
 // Makes room for `extra` bytes and the closing NUL.
-static char *reserve(Buf *buf, size_t extra)
+static inline char *reserve(Buf *buf, size_t extra)
 {
     size_t needed = buf->len + extra + 1;
-    if (!buf->bytes || needed > buf->capacity) {
-        size_t doubled = buf->capacity ? buf->capacity * 2 : 32;
-        buf->capacity = needed > doubled ? needed : doubled;
-        char *grown = NEW_ARRAY(buf->arena, char, buf->capacity);
-        if (buf->bytes)
-            memcpy(grown, buf->bytes, buf->len);
-        buf->bytes = grown;
-    }
+    if (!buf->bytes || needed > buf->capacity)
+        grow(buf, needed);
     return buf->bytes + buf->len;
 }
 
@@ -33,7 +37,10 @@ void buf_add(Buf *buf, Str text)
 
 void buf_add_char(Buf *buf, char c)
 {
-    buf_add(buf, (Str){&c, 1});
+    char *end = reserve(buf, 1);
+    end[0] = c;
+    end[1] = '\0';
+    buf->len++;
 }
 
 void buf_vprintf(Buf *buf, const char *format, va_list arguments)

@@ -1,5 +1,32 @@
 #include "engine/base/map.h"
 
+#include <limits.h>
+
+static uint64_t mixed(uint64_t hash, uint64_t bytes)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
+    hash = (hash ^ bytes) * golden_ratio;
+    return hash ^ (hash >> 29);
+}
+
+// Eight bytes at a time. Unlike str_hash it differs between platforms, and never reaches an output.
+static uint64_t hash_of(Str key)
+{
+    uint64_t hash = key.len;
+    uint64_t bytes = 0;
+    if (key.len < sizeof bytes) {
+        for (size_t i = 0; i < key.len; i++)
+            bytes = bytes << CHAR_BIT | (unsigned char)key.ptr[i];
+        return mixed(hash, bytes);
+    }
+    for (size_t at = 0; at + sizeof bytes < key.len; at += sizeof bytes) {
+        memcpy(&bytes, key.ptr + at, sizeof bytes);
+        hash = mixed(hash, bytes);
+    }
+    memcpy(&bytes, key.ptr + key.len - sizeof bytes, sizeof bytes);
+    return mixed(hash, bytes);
+}
+
 static size_t first_slot(const Map *map, uint64_t hash)
 {
     return (size_t)(hash ^ (hash >> 32)) & (map->slot_count - 1);
@@ -36,18 +63,18 @@ static void grow(Arena *arena, Map *map)
 
 void *map_get(const Map *map, Str key)
 {
-    const MapEntry *entry = find(map, key, str_hash(HASH_START, key));
+    const MapEntry *entry = find(map, key, hash_of(key));
     return entry ? entry->value : NULL;
 }
 
 bool map_has(const Map *map, Str key)
 {
-    return find(map, key, str_hash(HASH_START, key)) != NULL;
+    return find(map, key, hash_of(key)) != NULL;
 }
 
 void map_put(Arena *arena, Map *map, Str key, const void *value)
 {
-    uint64_t hash = str_hash(HASH_START, key);
+    uint64_t hash = hash_of(key);
     MapEntry *entry = find(map, key, hash);
     if (entry) {
         entry->value = (void *)value;

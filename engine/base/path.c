@@ -68,11 +68,9 @@ bool wildcard_match(Str pattern, Str text)
 
 static Str take_name(Str *path)
 {
-    size_t end = 0;
-    while (end < path->len && path->ptr[end] != '/')
-        end++;
-    Str name = {path->ptr, end};
-    *path = str_skip(*path, end + 1);
+    const char *slash = path->len ? memchr(path->ptr, '/', path->len) : NULL;
+    Str name = {path->ptr, slash ? (size_t)(slash - path->ptr) : path->len};
+    *path = str_skip(*path, name.len + 1);
     return name;
 }
 
@@ -124,4 +122,29 @@ bool path_may_match_below(Str pattern, Str folder)
             return false;
     }
     return true;
+}
+
+static uint64_t bit_of(char c)
+{
+    const unsigned last_bit = 63;
+    return c == '*' || c == '?' ? 0 : (uint64_t)1 << ((unsigned char)c & last_bit);
+}
+
+PathEnds path_ends(Str path)
+{
+    PathEnds ends = {0};
+    while (path.len) {
+        Str name = take_name(&path);
+        if (name.len) {
+            ends.firsts |= bit_of(name.ptr[0]);
+            ends.lasts |= bit_of(name.ptr[name.len - 1]);
+        }
+    }
+    return ends;
+}
+
+PathEnds path_pattern_ends(Str pattern)
+{
+    is_anchored(&pattern);
+    return path_ends(pattern);
 }

@@ -20,3 +20,18 @@ bool path_match(Str pattern, Str path);
 
 // Whether `pattern` could match anything inside `folder`; lets a walk skip the rest.
 bool path_may_match_below(Str pattern, Str folder);
+
+// The bytes that the names of a path start and end with, as sets. Few paths have all of those that
+// a pattern spells out, so comparing the sets spares most calls of path_match.
+typedef struct {
+    uint64_t firsts;
+    uint64_t lasts;
+} PathEnds;
+
+PathEnds path_ends(Str path);
+PathEnds path_pattern_ends(Str pattern);
+
+static inline bool path_ends_cover(PathEnds path, PathEnds pattern)
+{
+    return !(pattern.firsts & ~path.firsts) && !(pattern.lasts & ~path.lasts);
+}

@@ -11,11 +11,14 @@
 enum {
     LONGEST_NUMBER = 63,
     LONGEST_SUGGESTED_NAME = 63,
+    COMPARED_FOR_FREE = 1024,
 };
+
+typedef signed char Lanes __attribute__((vector_size(16)));
 
 static char lower(char c)
 {
-    return (char)tolower((unsigned char)c);
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 static size_t smaller(size_t a, size_t b)
@@ -41,14 +44,33 @@ int str_compare(Str a, Str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-bool str_starts_with(Str text, Str prefix)
+// Tries sixteen places at once for the needle's first and last byte, which is several times as fast
+// as memmem on source code. If that keeps misleading, memmem takes over, so the cost stays linear.
+static const char *find_by_ends(Str text, Str needle)
 {
-    return text.len >= prefix.len && str_eq((Str){text.ptr, prefix.len}, prefix);
-}
-
-bool str_ends_with(Str text, Str suffix)
-{
-    return text.len >= suffix.len && str_eq(str_skip(text, text.len - suffix.len), suffix);
+    size_t last = needle.len - 1;
+    size_t at = 0;
+    size_t compared = 0;
+    for (; at + last + sizeof(Lanes) <= text.len && compared <= at + COMPARED_FOR_FREE;
+         at += sizeof(Lanes)) {
+        Lanes firsts;
+        Lanes lasts;
+        memcpy(&firsts, text.ptr + at, sizeof firsts);
+        memcpy(&lasts, text.ptr + at + last, sizeof lasts);
+        Lanes fits = (firsts == (signed char)needle.ptr[0]) & (lasts == (signed char)needle.ptr[last]);
+        uint64_t halves[2];
+        memcpy(halves, &fits, sizeof halves);
+        if (!(halves[0] | halves[1]))
+            continue;
+        for (size_t i = 0; i < sizeof fits; i++) {
+            if (!fits[i])
+                continue;
+            if (memcmp(text.ptr + at + i, needle.ptr, last) == 0)
+                return text.ptr + at + i;
+            compared += last;
+        }
+    }
+    return memmem(text.ptr + at, text.len - at, needle.ptr, needle.len);
 }
 
 size_t str_find(Str text, Str needle)
@@ -57,7 +79,8 @@ size_t str_find(Str text, Str needle)
         return 0;
     if (needle.len > text.len)
         return STR_NOT_FOUND;
-    const char *found = memmem(text.ptr, text.len, needle.ptr, needle.len);
+    const char *found =
+        needle.len == 1 ? memchr(text.ptr, needle.ptr[0], text.len) : find_by_ends(text, needle);
     return found ? (size_t)(found - text.ptr) : STR_NOT_FOUND;
 }
 
@@ -75,14 +98,9 @@ bool str_contains(Str text, Str needle)
     return str_find(text, needle) != STR_NOT_FOUND;
 }
 
-bool char_is_word(char c)
+size_t str_find_word(Str text, Str word, size_t from)
 {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
-bool str_contains_word(Str text, Str word)
-{
-    for (size_t from = 0; word.len && from < text.len;) {
+    while (word.len && from < text.len) {
         size_t found = str_find(str_skip(text, from), word);
         if (found == STR_NOT_FOUND)
             break;
@@ -90,22 +108,15 @@ bool str_contains_word(Str text, Str word)
         size_t end = start + word.len;
         bool starts_word = start == 0 || !char_is_word(text.ptr[start - 1]);
         if (starts_word && (end == text.len || !char_is_word(text.ptr[end])))
-            return true;
+            return start;
         from = start + 1;
     }
-    return false;
+    return STR_NOT_FOUND;
 }
 
-Str str_slice(Str text, size_t start, size_t end)
+bool str_contains_word(Str text, Str word)
 {
-    end = smaller(end, text.len);
-    start = smaller(start, end);
-    return (Str){text.ptr ? text.ptr + start : NULL, end - start};
-}
-
-Str str_skip(Str text, size_t count)
-{
-    return str_slice(text, count, text.len);
+    return str_find_word(text, word, 0) != STR_NOT_FOUND;
 }
 
 Str str_trim(Str text)
@@ -115,16 +126,6 @@ Str str_trim(Str text)
     while (text.len && isspace((unsigned char)text.ptr[text.len - 1]))
         text.len--;
     return text;
-}
-
-Str str_without_prefix(Str text, Str prefix)
-{
-    return str_starts_with(text, prefix) ? str_skip(text, prefix.len) : text;
-}
-
-Str str_without_suffix(Str text, Str suffix)
-{
-    return str_ends_with(text, suffix) ? str_slice(text, 0, text.len - suffix.len) : text;
 }
 
 bool str_cut(Str *before, Str *after, Str text, Str separator)

@@ -29,7 +29,10 @@ static inline Str str_from(const char *text)
 
 static inline bool str_eq(Str a, Str b)
 {
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+    if (a.len != b.len)
+        return false;
+    // Most texts of one length differ in their first byte, which saves the call.
+    return a.len == 0 || (a.ptr[0] == b.ptr[0] && memcmp(a.ptr, b.ptr, a.len) == 0);
 }
 
 static inline bool str_is(Str text, const char *other)
@@ -37,24 +40,56 @@ static inline bool str_is(Str text, const char *other)
     return str_eq(text, str_from(other));
 }
 
+// Bounds past the end are clamped.
+static inline Str str_slice(Str text, size_t start, size_t end)
+{
+    end = end < text.len ? end : text.len;
+    start = start < end ? start : end;
+    return (Str){text.ptr ? text.ptr + start : NULL, end - start};
+}
+
+static inline Str str_skip(Str text, size_t count)
+{
+    return str_slice(text, count, text.len);
+}
+
+static inline bool str_starts_with(Str text, Str prefix)
+{
+    return text.len >= prefix.len && str_eq((Str){text.ptr, prefix.len}, prefix);
+}
+
+static inline bool str_ends_with(Str text, Str suffix)
+{
+    return text.len >= suffix.len && str_eq(str_skip(text, text.len - suffix.len), suffix);
+}
+
+static inline Str str_without_prefix(Str text, Str prefix)
+{
+    return str_starts_with(text, prefix) ? str_skip(text, prefix.len) : text;
+}
+
+static inline Str str_without_suffix(Str text, Str suffix)
+{
+    return str_ends_with(text, suffix) ? str_slice(text, 0, text.len - suffix.len) : text;
+}
+
+// An ASCII letter, a digit or an underscore.
+static inline bool char_is_word(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
 bool str_eq_ignoring_case(Str a, Str b);
 int str_compare(Str a, Str b);
-bool str_starts_with(Str text, Str prefix);
-bool str_ends_with(Str text, Str suffix);
 size_t str_find(Str text, Str needle);
 size_t str_find_last(Str text, Str needle);
 bool str_contains(Str text, Str needle);
 
-// Whether `word` occurs with no letter, digit or underscore on either side.
+// The first place at or after `from` where `word` has no letter, digit or underscore on either side.
+size_t str_find_word(Str text, Str word, size_t from);
 bool str_contains_word(Str text, Str word);
-bool char_is_word(char c);
 
-// Bounds past the end are clamped.
-Str str_slice(Str text, size_t start, size_t end);
-Str str_skip(Str text, size_t count);
 Str str_trim(Str text);
-Str str_without_prefix(Str text, Str prefix);
-Str str_without_suffix(Str text, Str suffix);
 
 // Splits at the first `separator`; without one, `before` is all of it. Outputs may be NULL.
 bool str_cut(Str *before, Str *after, Str text, Str separator);

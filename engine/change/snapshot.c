@@ -40,26 +40,34 @@ typedef struct {
     StrVec found;
 } Search;
 
-static bool matches_any(StrVec patterns, Str path)
+typedef struct {
+    Str text;
+    PathEnds ends;
+} Pattern;
+
+typedef VEC(Pattern) PatternVec;
+
+static bool matches_any(PatternVec patterns, Str path)
 {
+    PathEnds ends = path_ends(path);
     FOR_EACH(pattern, patterns) {
-        if (path_match(*pattern, path))
+        if (path_ends_cover(ends, pattern->ends) && path_match(pattern->text, path))
             return true;
     }
     return false;
 }
 
-static StrVec patterns_reaching(Arena *arena, StrVec patterns, Str folder)
+static PatternVec patterns_reaching(Arena *arena, PatternVec patterns, Str folder)
 {
-    StrVec reaching = {0};
+    PatternVec reaching = {0};
     FOR_EACH(pattern, patterns) {
-        if (path_may_match_below(*pattern, folder))
+        if (path_may_match_below(pattern->text, folder))
             VEC_PUSH(arena, &reaching, *pattern);
     }
     return reaching;
 }
 
-static void search_folder(Search *search, Entry *folder, Str path, StrVec patterns, int depth)
+static void search_folder(Search *search, Entry *folder, Str path, PatternVec patterns, int depth)
 {
     if (patterns.count == 0 || depth > MAX_FOLDER_DEPTH)
         return;
@@ -77,7 +85,10 @@ static void search_folder(Search *search, Entry *folder, Str path, StrVec patter
 StrVec snapshot_find(Arena *arena, Snapshot *snapshot, StrVec patterns)
 {
     Search search = {arena, snapshot->store};
-    search_folder(&search, &snapshot->root, S(""), patterns, 0);
+    PatternVec prepared = {0};
+    FOR_EACH(pattern, patterns)
+        VEC_PUSH(arena, &prepared, (Pattern){*pattern, path_pattern_ends(*pattern)});
+    search_folder(&search, &snapshot->root, S(""), prepared, 0);
     strvec_sort(&search.found);
     return search.found;
 }

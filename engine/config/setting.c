@@ -12,6 +12,7 @@ typedef struct {
     StrVec texts;
     Map exact;
     StrVec wildcards;
+    PathEnds *path_ends; // of each text, as a path pattern
     _Atomic(const Regex *) regex;
 } Index;
 
@@ -60,6 +61,9 @@ static Index *build_index(Arena *arena, const Yaml *node)
     index_entry(arena, index, member, node->members.count == 1);
     // A caller that adds to its copy of the vector must not write into this one.
     index->texts.capacity = index->texts.count;
+    index->path_ends = NEW_ARRAY(arena, PathEnds, index->texts.count);
+    for (size_t i = 0; i < index->texts.count; i++)
+        index->path_ends[i] = path_pattern_ends(str_without_prefix(index->texts.items[i], S("!")));
     return index;
 }
 
@@ -158,10 +162,12 @@ bool setting_lists_qualified(const Yaml *parent, const char *path, Str name)
 
 bool setting_selects(const Yaml *parent, const char *path, Str file)
 {
-    StrVec patterns = setting_texts(parent, path);
-    for (size_t i = patterns.count; i-- > 0;) {
-        Str pattern = patterns.items[i];
-        if (path_match(str_without_prefix(pattern, S("!")), file))
+    const Index *index = index_of(setting(parent, path));
+    PathEnds ends = path_ends(file);
+    for (size_t i = index->texts.count; i-- > 0;) {
+        Str pattern = index->texts.items[i];
+        if (path_ends_cover(ends, index->path_ends[i])
+            && path_match(str_without_prefix(pattern, S("!")), file))
             return !str_starts_with(pattern, S("!"));
     }
     return false;

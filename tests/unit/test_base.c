@@ -1,5 +1,7 @@
 #include "tests/unit/support.h"
 
+#include <stdlib.h>
+
 #include "engine/base/map.h"
 #include "engine/base/parallel.h"
 #include "engine/base/path.h"
@@ -9,6 +11,42 @@ TEST(words_are_found_only_whole)
 {
     assert_true(str_contains_word(S("acos(cos)"), S("cos")));
     assert_false(str_contains_word(S("acos cos_"), S("cos")));
+}
+
+static Str random_text(unsigned *seed, const char *alphabet, size_t longest)
+{
+    size_t length = (size_t)rand_r(seed) % (longest + 1);
+    char *text = NEW_ARRAY(test_arena(), char, length);
+    for (size_t i = 0; i < length; i++)
+        text[i] = alphabet[(size_t)rand_r(seed) % strlen(alphabet)];
+    return (Str){text, length};
+}
+
+TEST(a_search_agrees_with_memmem)
+{
+    unsigned seed = 1;
+    for (int round = 0; round < 3000; round++) {
+        Str text = random_text(&seed, "ab\xe9", round % 10 ? 80 : 4000);
+        Str needle = random_text(&seed, "ab\xe9", round % 10 ? 5 : 20);
+        const char *found = memmem(text.ptr, text.len, needle.ptr, needle.len);
+        assert_int_equal(str_find(text, needle), found ? (size_t)(found - text.ptr) : STR_NOT_FOUND);
+    }
+}
+
+TEST(the_ends_of_a_path_never_rule_out_a_match)
+{
+    unsigned seed = 1;
+    size_t matches = 0;
+    size_t ruled_out = 0;
+    for (int round = 0; round < 20000; round++) {
+        Str pattern = random_text(&seed, "ab.*?/", 5);
+        Str path = random_text(&seed, "ab./", 8);
+        bool may_match = path_ends_cover(path_ends(path), path_pattern_ends(pattern));
+        assert_true(may_match || !path_match(pattern, path));
+        matches += path_match(pattern, path);
+        ruled_out += !may_match;
+    }
+    assert_true(matches > 1000 && ruled_out > 1000);
 }
 
 TEST(lines_lose_either_line_end)
@@ -128,7 +166,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(words_are_found_only_whole),
-        cmocka_unit_test(lines_lose_either_line_end),
+        cmocka_unit_test(a_search_agrees_with_memmem),
+cmocka_unit_test(the_ends_of_a_path_never_rule_out_a_match),
+cmocka_unit_test(lines_lose_either_line_end),
         cmocka_unit_test(numbers_must_be_whole_texts),
         cmocka_unit_test(only_a_close_name_is_suggested),
         cmocka_unit_test(the_hash_never_changes),
