@@ -28,3 +28,5 @@ foreach(script IN LISTS END_TO_END_TESTS)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT "PRCHECK=$<TARGET_FILE:prcheck>")
 endforeach()
+
+add_subdirectory(fuzz)

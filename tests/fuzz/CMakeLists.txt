@@ -1,0 +1,16 @@
+option(PRCHECK_LIBFUZZER "Link the fuzz targets with libFuzzer instead of replay.c" OFF)
+
+add_library(fuzz_support STATIC support.c)
+target_link_libraries(fuzz_support PUBLIC prcheck_core)
+if(PRCHECK_LIBFUZZER)
+  target_link_options(fuzz_support INTERFACE -fsanitize=fuzzer)
+else()
+  target_sources(fuzz_support PRIVATE replay.c)
+endif()
+
+add_custom_target(fuzz_targets)
+foreach(name cpp python patch rules manifest)
+  add_executable(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+  add_dependencies(fuzz_targets fuzz_${name})
+endforeach()
