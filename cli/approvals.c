@@ -27,8 +27,8 @@ bool approvals_forge_address(ForgeAddress *address, const Invocation *invocation
 static bool read_file(Approvals *approvals, Invocation *invocation, Str head_id)
 {
     ApprovalsFile file = {.path = option_value(invocation, "--approvals"), .head_id = head_id};
-    if (!command_read(&file.bytes, invocation, file.path) ||
-        !consent_from_file(approvals, invocation->arena, &file, invocation->error))
+    if (!command_read(&file.bytes, invocation, file.path)
+        || !consent_from_file(approvals, invocation->arena, &file, invocation->error))
         return false;
     if (file.remark.len > 0)
         command_remark(invocation, "%.*s: %.*s", STR_ARG(file.path), STR_ARG(file.remark));
@@ -38,7 +38,7 @@ static bool read_file(Approvals *approvals, Invocation *invocation, Str head_id)
 // Items may have approvers of their own. The rules' depth is bounded when they are read.
 static bool names_approvers(const Yaml *settings)
 {
-    FOR_EACH (member, settings->members) {
+    FOR_EACH(member, settings->members) {
         bool is_filled = (*member)->members.count > 0 || (*member)->text.len > 0;
         if (str_is((*member)->key, "approvers") ? is_filled : names_approvers(*member))
             return true;
@@ -48,10 +48,10 @@ static bool names_approvers(const Yaml *settings)
 
 static bool needs_approvals(const Rules *rules)
 {
-    FOR_EACH (item, rules->items)
+    FOR_EACH(item, rules->items)
         if (item_strictest_mode(item) >= MODE_ADVISORY && names_approvers(item->entry))
             return true;
-    FOR_EACH (topic, rules->settings->members)
+    FOR_EACH(topic, rules->settings->members)
         if (!str_is((*topic)->key, "items") && names_approvers(*topic))
             return true;
     return false;
@@ -67,7 +67,7 @@ static void read_forge(Approvals *approvals, Invocation *invocation, const Forge
         return;
     }
     consent_from_forge(approvals, forge, head_id);
-    FOR_EACH (remark, forge->remarks)
+    FOR_EACH(remark, forge->remarks)
         command_remark(invocation, "%.*s", STR_ARG(*remark));
 }
 

@@ -62,7 +62,7 @@ static bool reject_command(Invocation *invocation, Str first, Str both)
 
 static bool take_command(Request *request, Invocation *invocation, StrVec *words)
 {
-    request->command = commands[0];
+    request->command = default_command;
     if (words->count && str_is(words->items[0], "help")) {
         take(words);
         request->wants_help = true;

@@ -10,11 +10,12 @@ extern const Command command_rules_dump;
 extern const Command command_rules_schema;
 extern const Command command_init;
 extern const Command command_kernels_list;
-__attribute__((weak))
-const Command command_kernels_compare = {.name = "kernels_compare", .summary = ""};
+extern const Command command_kernels_compare;
 extern const Command command_kernels_map;
 extern const Command command_completion;
 extern const Command command_manual;
+
+const Command *const default_command = &command_review;
 
 const Command *const commands[] = {
     &command_review,       &command_audit,           &command_replay,

@@ -3,5 +3,6 @@
 
 #include "cli/command.h"
 
-// Ends with NULL. The first is the default.
+// Ends with NULL.
 extern const Command *const commands[];
+extern const Command *const default_command;

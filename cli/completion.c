@@ -38,7 +38,7 @@ static void add_option_cases(Buf *out)
     for (const Command *const *command = commands + 1; *command; command++)
         buf_printf(out, "    -*:'%s'*) echo '%.*s' ;;\n", (*command)->name,
                    STR_ARG(option_names(out->arena, *command)));
-    buf_printf(out, "    -*) echo '%.*s' ;;\n", STR_ARG(option_names(out->arena, commands[0])));
+    buf_printf(out, "    -*) echo '%.*s' ;;\n", STR_ARG(option_names(out->arena, default_command)));
 }
 
 // The second words of the commands that start with `group`; with an empty one, all first words.

@@ -47,7 +47,7 @@ static const Option explain_options[] = {
 const Command command_explain = {
     .name = "explain",
     .operands = "[ID...]",
-    .summary = "list the items, or give one's reason, examples and settings",
+    .summary = "List the items, or give one's reason, examples and settings",
     .examples = "prcheck explain\n"
                 "prcheck explain D7\n"
                 "prcheck explain --profile generic E3",

@@ -48,8 +48,8 @@ Str help_overview(Arena *arena)
                help_purpose);
     for (const Command *const *command = commands; *command; command++)
         buf_printf(&out, "  %-16s %s\n", (*command)->name, (*command)->summary);
-    buf_printf(&out, "\nOptions of `%s`, the default command:\n", commands[0]->name);
-    add_options_and_examples(&out, commands[0]);
+    buf_printf(&out, "\nOptions of `%s`, the default command:\n", default_command->name);
+    add_options_and_examples(&out, default_command);
     buf_printf(&out, "\nExit: %s\n`prcheck COMMAND --help` describes a command.\n",
                help_exit_codes);
     return buf_text(&out);

@@ -1,5 +1,7 @@
 #include "cli/item_manual.h"
 
+#include <assert.h>
+
 #include "engine/config/builtin.h"
 #include "engine/config/yaml_build.h"
 #include "engine/config/yaml_write.h"
@@ -112,6 +114,7 @@ void item_manual_entry(Buf *out, const Rules *rules, const Item *item)
 
 static void add_mode_table(Buf *out, RulesVec profiles)
 {
+    assert(profiles.items);
     buf_add(out, S("| Item | Title |"));
     FOR_EACH(rules, profiles)
         buf_printf(out, " %s |", (*rules)->profile.ptr);

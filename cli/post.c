@@ -57,7 +57,7 @@ void post_review(Invocation *invocation, const Review *review)
         remark_on_failure(invocation, forge, "the review was");
     else if (!publish_threads(forge, review, &comment_writer))
         remark_on_failure(invocation, forge, "the summary is up to date, but inline comments were");
-    FOR_EACH (remark, forge->remarks)
+    FOR_EACH(remark, forge->remarks)
         command_remark(invocation, "%.*s", STR_ARG(*remark));
 }
 

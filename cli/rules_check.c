@@ -24,7 +24,7 @@ static ExitCode run(Invocation *invocation)
 
 const Command command_rules_check = {
     .name = "rules check",
-    .summary = "validate the configuration",
+    .summary = "Validate the configuration",
     .examples = "prcheck rules check\n"
                 "prcheck rules check --config draft.yaml",
     .options = {workspace_options},

@@ -56,7 +56,7 @@ static ExitCode run(Invocation *invocation)
 const Command command_rules_dump = {
     .name = "rules dump",
     .operands = "[SETTING]",
-    .summary = "print the effective rules, or one setting",
+    .summary = "Print the effective rules, or one setting",
     .examples = "prcheck rules dump\n"
                 "prcheck rules dump paths.test\n"
                 "prcheck rules dump --profile generic items.E3",

@@ -12,7 +12,7 @@ static ExitCode run(Invocation *invocation)
 
 const Command command_rules_schema = {
     .name = "rules schema",
-    .summary = "print a JSON Schema of .prcheck.yaml, for editors",
+    .summary = "Print a JSON Schema of .prcheck.yaml, for editors",
     .examples = "prcheck rules schema > prcheck.schema.json",
     .run = run,
 };

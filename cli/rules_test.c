@@ -134,7 +134,7 @@ static ExitCode run(Invocation *invocation)
 
 const Command command_rules_test = {
     .name = "rules test",
-    .summary = "run the examples of the team's own items",
+    .summary = "Run the examples of the team's own items",
     .examples = "prcheck rules test\n"
                 "prcheck rules test --config draft.yaml",
     .options = {workspace_options},

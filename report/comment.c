@@ -17,7 +17,7 @@ enum {
 static Str items_in_brackets(Arena *arena, StrVec ids)
 {
     StrVec distinct = {0};
-    FOR_EACH (id, ids)
+    FOR_EACH(id, ids)
         strvec_add_once(arena, &distinct, *id);
     if (distinct.count == 0)
         return S("");
@@ -63,8 +63,8 @@ Str report_summary_comment(Arena *arena, const Review *review, const Progress *p
 // One click commits a suggestion, so it is offered only if it can be shown exactly as it is.
 static bool can_suggest(Arena *arena, const InlineComment *comment)
 {
-    return comment->has_suggestion && comment->suggestion.len <= LONGEST_SUGGESTION &&
-           str_eq(safe_lines(arena, comment->suggestion), comment->suggestion);
+    return comment->has_suggestion && comment->suggestion.len <= LONGEST_SUGGESTION
+           && str_eq(safe_lines(arena, comment->suggestion), comment->suggestion);
 }
 
 static void add_suggestion(Buf *out, const InlineComment *comment)

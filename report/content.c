@@ -167,6 +167,8 @@ static Text waiver_note(Arena *arena, const Review *review, const Waiver *waiver
     if (waiver->counts && waiver->approver.len > 0)
         text_add_sentence(arena, &text, report_phrase(arena, review, "waiver.approver", args));
     text_add_sentence(arena, &text, waiver->note);
+    if (!waiver->counts && waiver->reason.len > 0)
+        text_add_sentence(arena, &text, report_phrase(arena, review, "waiver.its_reason", args));
     return text;
 }
 

@@ -8,8 +8,10 @@ bool layer_is_readable(const Yaml *file, Error *error)
     if (file->kind != YAML_MAP && file->kind != YAML_EMPTY)
         return yaml_fail(error, file, "expected `key: value` lines, with a space after the colon");
     const Yaml *given = yaml_get(file, S("version"));
-    double version = RULES_VERSION;
-    if (given && (!str_to_double(&version, yaml_text(given)) || version < 1))
+    if (!given)
+        return true;
+    double version;
+    if (!str_to_double(&version, yaml_text(given)) || version < 1)
         return yaml_fail(error, given, "`version` takes a number; write `version: %d`",
                          RULES_VERSION);
     if (version > RULES_VERSION) {

@@ -21,7 +21,8 @@ Str api_origin(Str url)
         return (Str){0};
     Str host;
     str_cut(&host, NULL, rest, S("/"));
-    bool is_web = str_eq_ignoring_case(scheme, S("http")) || str_eq_ignoring_case(scheme, S("https"));
+    bool is_web =
+        str_eq_ignoring_case(scheme, S("http")) || str_eq_ignoring_case(scheme, S("https"));
     if (!is_web || host.len == 0 || str_contains(host, S("@")))
         return (Str){0};
     return str_slice(url, 0, url.len - rest.len + host.len);
@@ -89,9 +90,10 @@ static void describe_refusal(Api *api, const HttpRequest *request)
 static bool is_redirected(const Api *api, const HttpRequest *request)
 {
     // The older redirects allow a client to change the method, so a write does not follow them.
-    long first = strcmp(request->method, "GET") == 0 ? HTTP_FIRST_REDIRECT : HTTP_TEMPORARY_REDIRECT;
-    return api->reply.status >= first && api->reply.status < HTTP_BAD_REQUEST &&
-           http_header(&api->reply, "Location").len > 0;
+    long first =
+        strcmp(request->method, "GET") == 0 ? HTTP_FIRST_REDIRECT : HTTP_TEMPORARY_REDIRECT;
+    return api->reply.status >= first && api->reply.status < HTTP_BAD_REQUEST
+           && http_header(&api->reply, "Location").len > 0;
 }
 
 static const json_t *exchange(Api *api, HttpRequest request)
@@ -154,11 +156,12 @@ static double requested_pause(const Api *api)
     int64_t date = http_header_date(api->http, reply, "Retry-After");
     if (date > 0)
         return seconds_until(api, date);
-    if (str_is(http_header(reply, "X-RateLimit-Remaining"), "0") &&
-        str_to_integer(&number, http_header(reply, "X-RateLimit-Reset")))
+    if (str_is(http_header(reply, "X-RateLimit-Remaining"), "0")
+        && str_to_integer(&number, http_header(reply, "X-RateLimit-Reset")))
         return seconds_until(api, number);
-    bool is_limited = reply->status == HTTP_TOO_MANY_REQUESTS ||
-                      (reply->status == HTTP_FORBIDDEN && str_contains(reply->body, S("rate limit")));
+    bool is_limited =
+        reply->status == HTTP_TOO_MANY_REQUESTS
+        || (reply->status == HTTP_FORBIDDEN && str_contains(reply->body, S("rate limit")));
     return is_limited ? RATE_LIMIT_PAUSE : -1;
 }
 

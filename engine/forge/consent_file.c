@@ -66,7 +66,7 @@ static bool add_reviews(JsonVec *reviews, const Reader *reader, const json_t *li
 static bool read_github_reviews(const Reader *reader, JsonVec pages)
 {
     JsonVec reviews = {0};
-    FOR_EACH (page, pages)
+    FOR_EACH(page, pages)
         if (!add_reviews(&reviews, reader, *page))
             return false;
     StrVec current = github_approvers(reader->arena, reviews, reader->file->head_id);
@@ -115,8 +115,8 @@ static bool read_waivers(const Reader *reader, json_t *list, Str request_author)
         const json_t *entry = json_array_get(list, i);
         WaiveRequest request = {.author = field_text(entry, "author"),
                                 .reason = field_text(entry, "reason")};
-        if (!read_names(&request.items, reader->arena, field(entry, "items")) ||
-            request.items.count == 0 || request.author.len == 0 || request.reason.len == 0)
+        if (!read_names(&request.items, reader->arena, field(entry, "items"))
+            || request.items.count == 0 || request.author.len == 0 || request.reason.len == 0)
             return reject(reader, "each waiver needs `author`, a list `items` and `reason`");
         if (!is_same_person(request.author, request_author))
             VEC_PUSH(reader->arena, &reader->approvals->waive_requests, request);
@@ -127,14 +127,14 @@ static bool read_waivers(const Reader *reader, json_t *list, Str request_author)
 static bool check_keys(const Reader *reader, json_t *document)
 {
     static const char *const texts[] = {"head", "author", "description"};
-    StrVec known = str_split(reader->arena, S("version head author description approvers waivers"),
-                             S(" "));
+    StrVec known =
+        str_split(reader->arena, S("version head author description approvers waivers"), S(" "));
     for (void *member = json_object_iter(document); member;
          member = json_object_iter_next(document, member)) {
         const char *key = json_object_iter_key(member);
         if (!strvec_has(known, str_from(key)))
-            return reject(reader, str_format(reader->arena, "unknown key `%s`; the keys are %s", key,
-                                             str_join(reader->arena, known, S(", ")).ptr)
+            return reject(reader, str_format(reader->arena, "unknown key `%s`; the keys are %s",
+                                             key, str_join(reader->arena, known, S(", ")).ptr)
                                       .ptr);
     }
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -157,7 +157,7 @@ static bool read_own_format(const Reader *reader, json_t *document)
     StrVec names = {0};
     if (!read_names(&names, reader->arena, field(document, "approvers")))
         return reject(reader, "`approvers` must be a list of logins");
-    FOR_EACH (name, names)
+    FOR_EACH(name, names)
         if (!is_same_person(*name, author))
             VEC_PUSH(reader->arena, &approvals->approvers, *name);
     if (!read_waivers(reader, field(document, "waivers"), author))

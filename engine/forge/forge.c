@@ -90,7 +90,8 @@ bool forge_identify(Forge *forge)
 {
     if (forge->login.len == 0 && !forge->client->read_login(&forge->login, forge))
         return false;
-    return forge->login.len > 0 || api_fail(&forge->api, "the forge does not say whose token it is");
+    return forge->login.len > 0
+           || api_fail(&forge->api, "the forge does not say whose token it is");
 }
 
 void forge_remark(Forge *forge, const char *format, ...)

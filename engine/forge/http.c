@@ -51,14 +51,14 @@ static bool bind_function(void *function, void *library, const char *name)
 
 static bool bind_functions(Http *http, void *library)
 {
-    return bind_function(&http->init, library, "curl_easy_init") &&
-           bind_function(&http->cleanup, library, "curl_easy_cleanup") &&
-           bind_function(&http->reset, library, "curl_easy_reset") &&
-           bind_function(&http->set, library, "curl_easy_setopt") &&
-           bind_function(&http->get, library, "curl_easy_getinfo") &&
-           bind_function(&http->perform, library, "curl_easy_perform") &&
-           bind_function(&http->describe, library, "curl_easy_strerror") &&
-           bind_function(&http->parse_date, library, "curl_getdate");
+    return bind_function(&http->init, library, "curl_easy_init")
+           && bind_function(&http->cleanup, library, "curl_easy_cleanup")
+           && bind_function(&http->reset, library, "curl_easy_reset")
+           && bind_function(&http->set, library, "curl_easy_setopt")
+           && bind_function(&http->get, library, "curl_easy_getinfo")
+           && bind_function(&http->perform, library, "curl_easy_perform")
+           && bind_function(&http->describe, library, "curl_easy_strerror")
+           && bind_function(&http->parse_date, library, "curl_getdate");
 }
 
 static void close_http(void *resource)
@@ -116,7 +116,7 @@ static size_t receive_header(const char *bytes, size_t size, size_t count, void 
 static struct curl_slist *header_list(Arena *arena, StrVec headers)
 {
     struct curl_slist *list = NULL;
-    FOR_EACH (header, headers) {
+    FOR_EACH(header, headers) {
         struct curl_slist *entry = NEW(arena, struct curl_slist);
         entry->data = (char *)str_copy(arena, *header).ptr;
         entry->next = list;
@@ -197,7 +197,7 @@ HttpReply http_send(Http *http, const HttpRequest *request)
 
 Str http_header(const HttpReply *reply, const char *name)
 {
-    FOR_EACH (line, reply->headers) {
+    FOR_EACH(line, reply->headers) {
         Str key;
         Str value;
         if (str_cut(&key, &value, *line, S(":")) && str_eq_ignoring_case(key, str_from(name)))

@@ -33,7 +33,7 @@ static size_t line_start(Str bytes, uint32_t line)
 
 static bool is_within_one_hunk(const ChangedFile *file, uint32_t first, uint32_t last)
 {
-    FOR_EACH (hunk, file->hunks)
+    FOR_EACH(hunk, file->hunks)
         if (hunk->new_start <= first && last < hunk->new_start + hunk->new_count)
             return true;
     return false;
@@ -43,8 +43,8 @@ static bool is_within_one_hunk(const ChangedFile *file, uint32_t first, uint32_t
 static uint32_t last_edited_line(Str bytes, const TextEdit *edit)
 {
     bool starts_line = edit->start == 0 || bytes.ptr[edit->start - 1] == '\n';
-    bool leaves_lines = edit->replacement.len > 0 ? str_ends_with(edit->replacement, S("\n"))
-                                                  : starts_line;
+    bool leaves_lines =
+        edit->replacement.len > 0 ? str_ends_with(edit->replacement, S("\n")) : starts_line;
     return line_at(bytes, edit->end > edit->start && leaves_lines ? edit->end - 1 : edit->end);
 }
 
@@ -53,7 +53,7 @@ bool suggestion_for(Suggestion *suggestion, Arena *arena, const Change *change,
 {
     const ChangedFile *file = change_file(change, finding->path);
     TextEditVec edits = {0};
-    FOR_EACH (edit, finding->fix)
+    FOR_EACH(edit, finding->fix)
         VEC_PUSH(arena, &edits, *edit);
     if (edits.count == 0 || !file)
         return false;
@@ -71,7 +71,7 @@ bool suggestion_for(Suggestion *suggestion, Arena *arena, const Change *change,
 
     Buf lines = buf_new(arena);
     size_t copied = line_start(bytes, first);
-    FOR_EACH (edit, edits) {
+    FOR_EACH(edit, edits) {
         buf_add(&lines, str_slice(bytes, copied, edit->start));
         buf_add(&lines, edit->replacement);
         copied = edit->end;

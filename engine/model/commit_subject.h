@@ -22,7 +22,7 @@ typedef struct {
     bool is_work_in_progress;
 } CommitSubject;
 
-CommitSubject commit_subject_parse(Arena *arena, const Rules *rules, Str subject);
+CommitSubject commit_subject_parse(Arena *arena, const Rules *rules, Str text);
 
 // `type(scope): description [ticket]`, from the parts that are not empty.
 Str commit_subject_format(Arena *arena, const CommitSubject *subject);

@@ -98,7 +98,11 @@ void check_report(CheckContext *cx, const Report *report)
     finding->message = text_fill(arena, message->text, args);
     finding->action = text_fill(arena, message->action, args);
     locate(finding, cx, report);
-    VEC_PUSH(arena, &run->candidates, (Candidate){finding, identify(cx, finding, report)});
+    const Node *function = node_enclosing(report->at, NODE_FUNCTION);
+    VEC_PUSH(arena, &run->candidates,
+             (Candidate){.finding = finding,
+                         .identity = identify(cx, finding, report),
+                         .function_name = str_copy(arena, node_name(function))});
 }
 
 void check_evidence(CheckContext *cx, const char *key, const TextArg *args)

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     FindingVec findings;
     bool has_suggestion;
-    Str suggestion;      // whole lines, which replace those that the comment is on
-    size_t lines_above;  // how many of those come before the last
-    bool is_for_gitlab;  // whose suggestions state their own range
+    Str suggestion;     // whole lines, which replace those that the comment is on
+    size_t lines_above; // how many of those come before the last
+    bool is_for_gitlab; // whose suggestions state their own range
 } InlineComment;

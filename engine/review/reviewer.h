@@ -23,6 +23,7 @@ typedef struct {
     Finding *finding;
     Str identity;
     bool is_cancelled;
+    Str function_name; // of the function that it lies in, if any
 } Candidate;
 
 typedef VEC(Candidate) CandidateVec;

@@ -166,7 +166,8 @@ static bool is_reviewed_at(const Reviewer *reviewer, const Item *item, Str path)
            && path_code_kind(reviewer->rules, path) != CODE_EXCLUDED;
 }
 
-// The identity stands in for the fingerprint until the items are settled.
+// The identity stands in for the fingerprint until the items are settled. The function's name is
+// part of it, so that a finding does not inherit the comment of a twin that was fixed.
 static void keep_findings(CheckRun *run)
 {
     Reviewer *reviewer = run->reviewer;
@@ -174,7 +175,8 @@ static void keep_findings(CheckRun *run)
         Finding *finding = candidate->finding;
         if (candidate->is_cancelled || !is_reviewed_at(reviewer, finding->item, finding->path))
             continue;
-        finding->fingerprint = candidate->identity;
+        finding->fingerprint =
+            str_concat(reviewer->arena, candidate->function_name, candidate->identity);
         finding->blocks = finding->status == STATUS_FAIL
                           && item_mode_at(finding->item, finding->path) == MODE_BLOCKING;
         VEC_PUSH(reviewer->arena, &run->result->findings, finding);

@@ -29,6 +29,7 @@ report:
     approver: "Allowed by `{approver}`."
     ignored: "The waiver at `{place}` does not count:"
     ignored_on_request: "The request to waive {items} does not count:"
+    its_reason: "Its reason: `{reason}`."
     short: "waived: {reason}"
   counts: "({blocking} blocking, {other} other, {waived} waived)"
   comment:

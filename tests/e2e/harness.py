@@ -10,6 +10,8 @@ ROOT = Path(__file__).resolve().parents[2]
 PRCHECK = Path(os.environ.get("PRCHECK", ROOT / "build" / "prcheck")).resolve()
 SAMPLE_TREE = ROOT / "testdata" / "cases" / "base"
 TIME_LIMIT = 120
+# A sanitizer's report must not look like exit 1, "the gate blocks".
+SANITIZER_EXIT = 70
 
 # Nothing of the machine's git configuration, CI variables or proxies reaches a test.
 ENVIRONMENT = {
@@ -22,9 +24,8 @@ ENVIRONMENT = {
     "GIT_COMMITTER_NAME": "Test",
     "GIT_COMMITTER_EMAIL": "test@example.invalid",
     "GIT_COMMITTER_DATE": "2026-03-01T12:00:00Z",
-    # A sanitizer's report must not look like exit 1, "the gate blocks".
-    "ASAN_OPTIONS": "exitcode=70",
-    "UBSAN_OPTIONS": "exitcode=70:print_stacktrace=1",
+    "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
+    "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",
 }
 
 
@@ -39,6 +40,8 @@ def run_prcheck(*arguments, cwd=None, env=None, stdin=b""):
                           timeout=TIME_LIMIT)
     done.stdout = done.stdout.decode(errors="surrogateescape")
     done.stderr = done.stderr.decode(errors="surrogateescape")
+    if done.returncode < 0 or done.returncode == SANITIZER_EXIT:
+        raise AssertionError(f"prcheck crashed with status {done.returncode}: {done.stderr}")
     return done
 
 

@@ -6,10 +6,12 @@ import shlex
 import subprocess
 import unittest
 import zlib
+from unittest import mock
 
 from changes import ChangeTest, changed, describe, numbered
-from harness import ENVIRONMENT, Repo, git
+from harness import ENVIRONMENT, ROOT, Repo, git
 
+LIBRARY_LEAKS = ROOT / "tests/e2e/libgit2_leaks.txt"
 BASE = {"src/a.py": numbered("a", 20), "src/b.py": numbered("b", 20),
         "lib/deep/c.py": numbered("c", 20)}
 EDITED_A = numbered("a", 20) + "added = 1\n"
@@ -97,7 +99,8 @@ class Files(CheckoutTest):
     def test_attributes_nul_bytes_and_other_encodings_hide_nothing(self):
         self.repo.commit("hide", {".gitattributes": "*.py -diff\nb.py binary\n",
                                   "src/a.py": EDITED_A,
-                                  "src/b.py": numbered("b", 20).encode() + b"# \0 \xe9\nprint(1)\n"})
+                                  "src/b.py": numbered("b", 20).encode()
+                                  + b"# \0 \xe9\nprint(1)\n"})
         self.assertEqual(changed(describe(self.repo.path)),
                          {".gitattributes": "added +1,2", "src/b.py": "modified +21,2", **ONLY_A})
 
@@ -129,6 +132,12 @@ class Files(CheckoutTest):
 
 
 class Damage(CheckoutTest):
+    def setUp(self):
+        super().setUp()
+        leaks = mock.patch.dict(ENVIRONMENT, LSAN_OPTIONS=f"suppressions='{LIBRARY_LEAKS}'")
+        leaks.start()
+        self.addCleanup(leaks.stop)
+
     def damage(self, revision, content):
         name = self.repo.git("rev-parse", revision)
         path = self.repo.path / ".git/objects" / name[:2] / name[2:]

@@ -54,7 +54,8 @@ class Arguments(unittest.TestCase):
                              ("kernels map --no", "--no-grad"), ("--format sa", "sarif")):
             ask = (f"{script}\nCOMP_WORDS=(prcheck {line}); COMP_CWORD={len(line.split())}\n"
                    '_prcheck; echo "${COMPREPLY[*]}"')
-            self.assertEqual(subprocess.check_output(["bash", "-c", ask], text=True).strip(), wanted)
+            answer = subprocess.check_output(["bash", "-c", ask], text=True)
+            self.assertEqual(answer.strip(), wanted)
 
 
 class Outputs(unittest.TestCase):
@@ -104,7 +105,8 @@ class Audit(unittest.TestCase):
 class Replay(unittest.TestCase):
     def test_merges_are_counted_by_the_item_that_blocks_them(self):
         repo = Repo(self)
-        repo.commit("fix(mm): size", {UNTESTED: repo.read(UNTESTED).replace("size(1),", "size(-1),")})
+        repo.commit("fix(mm): size",
+                    {UNTESTED: repo.read(UNTESTED).replace("size(1),", "size(-1),")})
         repo.git("checkout", "-q", "develop")
         repo.commit("docs(readme): words", {"README.md": "words\n"})
         repo.git("merge", "-q", "--no-ff", "topic", "-m", "Merge topic")
@@ -112,4 +114,5 @@ class Replay(unittest.TestCase):
         self.assertEqual([each["verdict"] for each in result["commits"]],
                          ["REQUEST CHANGES", "APPROVE"])
         self.assertEqual(result["blocked_by"], {"A1": 1})
-        self.assertIn("2 commits, profile torch-sipu: 1 blocked", repo.run("replay", "-n", 2).stdout)
+        self.assertIn("2 commits, profile torch-sipu: 1 blocked",
+                      repo.run("replay", "-n", 2).stdout)

@@ -101,7 +101,8 @@ class OwnItems(unittest.TestCase):
 
     def test_a_waiver_silences_one(self):
         repo = self.repository(OWN_ITEMS)
-        repo.commit("Add a", {"a.py": "# prcheck: ignore[T2] it is filed upstream\nx = 1  # TODO\n"})
+        repo.commit("Add a",
+                    {"a.py": "# prcheck: ignore[T2] it is filed upstream\nx = 1  # TODO\n"})
         self.assertEqual(len(item(repo.review("--only", "T2"), "T2")["findings"]), 1)
         self.assertEqual(places(repo.review("--only", "T2"), "T2"), [])
 

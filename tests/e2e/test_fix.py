@@ -10,7 +10,7 @@ FAULTY = """\
 #include <string>
 #include <vector>
 
-size_t total(std::vector<int> sizes, std::string name) {
+size_t total_size(std::vector<int> sizes, std::string name) {
   return sizes.size() + name.size();
 }
 
@@ -55,7 +55,8 @@ class Fix(unittest.TestCase):
             self.assertEqual((fixed.count("\n"), fixed.count("\ufeff")), (fixed.count("\r\n"), 1))
 
     def test_the_dry_runs_diff_gives_the_same_files(self):
-        files = {PATH: FAULTY, PATH.replace("Extra", 'Two "b" \u00e9'): FAULTY.replace("\n", "\r\n")}
+        files = {PATH: FAULTY,
+                 PATH.replace("Extra", 'Two "b" \u00e9'): FAULTY.replace("\n", "\r\n")}
         self.repo.write(files)
         diff = self.repo.run(*ONLY, "--fix", "--dry-run").stdout
         self.assertEqual({path: self.repo.read(path) for path in files}, files)

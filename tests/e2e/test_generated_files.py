@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The files that are made from rules/ are current. `test_generated_files.py --write` remakes them."""
+"""The files that are made from rules/ are current. `--write` remakes them."""
 import sys
 import unittest
 
@@ -22,7 +22,7 @@ class GeneratedFiles(unittest.TestCase):
     def test_are_current(self):
         for path in COMMANDS:
             self.assertTrue((ROOT / path).read_bytes() == generate(path),
-                            f"{path} is stale: run tests/e2e/test_generated_files.py --write")
+                            f"{path} is stale: run ./dev generate")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ class HeaderFix(unittest.TestCase):
         copyright_line, licence_line = HASH.splitlines(keepends=True)
         self.assert_fixed({"torch_sipu/__init__.py": ""}, {
             "a.py": (first_lines + "a = 1\n", first_lines + HASH + "\na = 1\n"),
-            "b.cpp": ("\ufeffint b;\r\n", ("\ufeff" + SLASHES + "\nint b;\n").replace("\n", "\r\n")),
+            "b.cpp": ("\ufeffint b;\r\n",
+                      ("\ufeff" + SLASHES + "\nint b;\n").replace("\n", "\r\n")),
             "c.sh": ("#!/bin/sh", "#!/bin/sh\n" + HASH),
             "d.py": (copyright_line + "d = 1\n", HASH + "d = 1\n"),
             "e.py": (licence_line + "e = 1\n", HASH + "e = 1\n"),

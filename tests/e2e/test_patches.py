@@ -55,7 +55,8 @@ class Forms(PatchTest):
     def test_a_series_in_mail_and_log_form(self):
         subjects = ["[Fix] caf\u00e9: " + "a long subject " * 6 + "ends", "second"]
         self.repo.commit(subjects[0] + "\n\nbody", date="2024-12-31T23:00:00-08:00", files={
-            "src/new.py": "n = 0\n", "src/a.py": BASE["src/a.py"].replace("a9 = 9\n", "a9 = 5\n\n")})
+            "src/new.py": "n = 0\n",
+            "src/a.py": BASE["src/a.py"].replace("a9 = 9\n", "a9 = 5\n\n")})
         self.repo.commit(subjects[1], EDITS)
         for command in (["format-patch", "--stdout", "--cover-letter", "develop"],
                         ["log", "-p", "develop.."], ["log", "-p", "--reverse", "develop.."]):

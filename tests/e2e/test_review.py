@@ -51,7 +51,8 @@ class Attribution(unittest.TestCase):
 
     def test_a_fingerprint_survives_a_shift_and_tells_twins_apart(self):
         def fingerprints(prefix):
-            report = self.review({FOLDER + "New.cpp": HEADER + prefix + by_value("a") + by_value("b")})
+            twins = by_value("a") + by_value("b")
+            report = self.review({FOLDER + "New.cpp": HEADER + prefix + twins})
             return [each["fingerprint"] for each in item(report, "D6")["findings"]]
 
         first = fingerprints("")
@@ -104,7 +105,8 @@ class Policy(unittest.TestCase):
         repo = self.repo_with("adoption: {old_gaps: warn}\n", edit)
         self.assertEqual(statuses(repo.review())["A1"], "WARN")
         repo.commit("feat(triton): add sin", {
-            "torch_sipu/backends/sipu_triton_kernels/ops/sin.py": "def sin(self):\n    return self\n"})
+            "torch_sipu/backends/sipu_triton_kernels/ops/sin.py":
+                "def sin(self):\n    return self\n"})
         self.assertEqual(statuses(repo.review())["A1"], "FAIL")
 
 
@@ -151,7 +153,8 @@ class Summary(unittest.TestCase):
     def test_the_report_names_restrictions_and_untested_dtypes(self):
         repo = Repo(self)
         kernel = FOLDER + "SoftMax.su"
-        repo.commit("fix(softmax): grain", {kernel: repo.read(kernel).replace("rows, 1,", "rows, 2,")})
+        repo.commit("fix(softmax): grain",
+                    {kernel: repo.read(kernel).replace("rows, 1,", "rows, 2,")})
         report = repo.run().stdout
         self.assertIn("last dim only", report)
         self.assertIn("Untested: float16 (recommended)", report)

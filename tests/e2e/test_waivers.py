@@ -9,7 +9,7 @@ SOURCE = """// Copyright (c) 2026 SiOrigin Co. Ltd.
 // SPDX-License-Identifier: Apache-2.0
 void fill(double* out, int64_t n) {{
   {above}
-  sipu::parallel_for(0, n, {grain}, [&] SIPU_LAMBDA(int64_t a, int64_t b) {{ out[a] = b; }});{beside}
+  sipu::parallel_for(0, n, {grain}, [&] SIPU_LAMBDA(int a, int b) {{ out[a] = b; }});{beside}
 }}
 """
 WAIVER = "// prcheck: ignore[D7] the simulator shares the host's stack"

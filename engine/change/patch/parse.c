@@ -98,8 +98,8 @@ static bool parse_hunk(Parser *parser, FilePatch *file, Str header)
     PatchHunk hunk = {0};
     if (!parse_hunk_header(&hunk.range, header))
         return fail(parser, "this is not a hunk header of the form `@@ -1,2 +1,3 @@`");
-    const Hunk *previous = file->hunks.count ? &VEC_LAST(file->hunks).range : NULL;
-    if (previous && hunk.range.old_start < previous->old_start + previous->old_count)
+    Hunk previous = file->hunks.count ? VEC_LAST(file->hunks).range : (Hunk){0};
+    if (hunk.range.old_start < previous.old_start + previous.old_count)
         return fail(parser, "this hunk starts before the end of the previous one");
     int64_t old_left = hunk.range.old_count;
     int64_t new_left = hunk.range.new_count;

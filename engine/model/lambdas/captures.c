@@ -141,7 +141,7 @@ static void add_explicit(Collector *collector, const Node *capture)
 // A macro's parameter may stand for anything.
 static bool is_local(const Var *var)
 {
-    return var_owner(var) && !node_is(var->scope, NODE_MACRO);
+    return var && var_owner(var) && !node_is(var->scope, NODE_MACRO);
 }
 
 static bool is_outer_local(const Node *lambda, const Var *var)

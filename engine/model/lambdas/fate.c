@@ -212,7 +212,9 @@ static void follow(Tracker *tracker, const Node *value, Route route)
     const Node *parent = value->parent;
     if (tracker->steps_left-- <= 0) {
         tracker->has_other_uses = true;
-    } else if (is_captured(value) && is_in_device_code(tracker->codebase, value)) {
+        return;
+    }
+    if (is_captured(value) && is_in_device_code(tracker->codebase, value)) {
         tracker->fate.runs_on_device = true; // it travels with the device lambda that uses it
     } else if (parent->kind == NODE_CAST || parent->kind == NODE_LIST || parent->kind == NODE_NEW
                || (parent->kind == NODE_CONDITIONAL && value->role != ROLE_CONDITION)) {

@@ -123,7 +123,7 @@ static void join_items(Machine *m, Value *joined, const Value *other, unsigned d
 
 static void add_alternatives(Machine *m, Value *function, const Value *other)
 {
-    for (; value_is(other, VALUE_FUNCTION) && tm_step(m); other = other->alternative) {
+    for (; function && value_is(other, VALUE_FUNCTION) && tm_step(m); other = other->alternative) {
         const Value *known = function;
         while (known && known->function.node != other->function.node && tm_step(m))
             known = known->alternative;

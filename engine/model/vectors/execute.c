@@ -159,7 +159,9 @@ void machine_execute(Machine *machine, const Node *statement)
         return;
     if (machine->slots.count > MAX_SLOTS) {
         give_up(machine, statement);
-    } else if (statement->kind == NODE_BLOCK || statement->kind == NODE_DECLARATION) {
+        return;
+    }
+    if (statement->kind == NODE_BLOCK || statement->kind == NODE_DECLARATION) {
         FOR_CHILD(child, statement)
             machine_execute(machine, child);
     } else if (statement->kind == NODE_VARIABLE) {
