@@ -10,12 +10,19 @@ typedef struct {
     void *model;
 } Model;
 
+typedef struct {
+    Str from;
+    Str path;
+} Inclusion;
+
 struct CodebaseState {
     ParseCache *cache;
     unsigned max_depth;
     size_t max_line_length;
     Map trees;      // by path; NULL for a file that has none
     Map documents;  // the same for YAML
+    Map words;      // WordSearch by path
+    Map includes;   // Inclusion by the address of the node
     Map selections; // StrVec by the address of the setting
     Map skip_reasons;
     SkippedFileVec skipped;
@@ -69,6 +76,31 @@ bool codebase_text(Str *text, Codebase *codebase, Str path)
     bool was_read = read_blob(&blob, codebase, path);
     *text = was_read ? blob.bytes : (Str){0};
     return was_read;
+}
+
+WordSearch *codebase_words(Codebase *codebase, Str path)
+{
+    CodebaseState *state = codebase->state;
+    WordSearch *search = map_get(&state->words, path);
+    if (search)
+        return search;
+    Blob blob = snapshot_read(codebase->snapshot, path);
+    if (blob.status != BLOB_READ)
+        return NULL;
+    search = parse_cache_words(state->cache, blob);
+    map_put(codebase->arena, &state->words, str_copy(codebase->arena, path), search);
+    return search;
+}
+
+bool codebase_has_word(Codebase *codebase, Str path, Str word)
+{
+    WordSearch *search = codebase_words(codebase, path);
+    if (search)
+        return word_search_has(search, word_to_seek(word));
+    // This records why it cannot be used.
+    Blob unusable;
+    read_blob(&unusable, codebase, path);
+    return false;
 }
 
 // Zero if no line is over the limit.
@@ -237,10 +269,8 @@ void *codebase_model(Codebase *codebase, void *(*build)(Codebase *))
     return model.model;
 }
 
-Str codebase_included_path(Codebase *codebase, Str from, const Node *include)
+static Str find_included(Codebase *codebase, Str from, const Node *include)
 {
-    if (node_name(include).len == 0)
-        return (Str){0};
     for (Str folder = path_folder(from);; folder = path_folder(folder)) {
         Str candidate = path_join(codebase->arena, folder, include->name);
         if (snapshot_has(codebase->snapshot, candidate))
@@ -248,4 +278,18 @@ Str codebase_included_path(Codebase *codebase, Str from, const Node *include)
         if (folder.len == 0)
             return (Str){0};
     }
+}
+
+Str codebase_included_path(Codebase *codebase, Str from, const Node *include)
+{
+    if (node_name(include).len == 0)
+        return (Str){0};
+    Inclusion *known = map_get_pointer(&codebase->state->includes, include);
+    if (!known || !str_eq(known->from, from)) {
+        known = NEW(codebase->arena, Inclusion);
+        *known =
+            (Inclusion){str_copy(codebase->arena, from), find_included(codebase, from, include)};
+        map_put_pointer(codebase->arena, &codebase->state->includes, include, known);
+    }
+    return known->path;
 }

@@ -59,6 +59,12 @@ bool codebase_text(Str *text, Codebase *codebase, Str path);
 const Tree *codebase_tree(Codebase *codebase, Str path);
 const Yaml *codebase_yaml(Codebase *codebase, Str path);
 
+// Whether a file has a whole word. Cheap when one file is asked for many.
+bool codebase_has_word(Codebase *codebase, Str path, Str word);
+
+// For asking many files for one word. NULL if the file cannot be read, which is not recorded.
+WordSearch *codebase_words(Codebase *codebase, Str path);
+
 // Reads and parses files on all cores, ahead of the calls above.
 void codebase_prefetch(Codebase *codebase, StrVec paths);
 

@@ -9,6 +9,7 @@ struct ParseCache {
     pthread_mutex_t lock;
     Map cpp_trees; // by blob id
     Map python_trees;
+    Map word_searches;
     size_t threads;
     ParseTotals totals;
 };
@@ -59,4 +60,15 @@ const Tree *parse_cache_tree(ParseCache *cache, Blob blob, Language language, un
     }
     pthread_mutex_unlock(&cache->lock);
     return tree;
+}
+
+WordSearch *parse_cache_words(ParseCache *cache, Blob blob)
+{
+    WordSearch *search = map_get(&cache->word_searches, blob.id);
+    if (!search) {
+        search = NEW(cache->arena, WordSearch);
+        *search = (WordSearch){cache->arena, blob.bytes};
+        map_put(cache->arena, &cache->word_searches, blob.id, search);
+    }
+    return search;
 }

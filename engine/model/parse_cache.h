@@ -1,6 +1,7 @@
-// Syntax trees by content, so that base and head share the files that they have in common.
+// Syntax trees and word filters by content, so that base and head share what they have in common.
 #pragma once
 
+#include "engine/base/word_search.h"
 #include "engine/config/rules.h"
 #include "engine/syntax/tree.h"
 
@@ -20,5 +21,8 @@ size_t parse_cache_threads(const ParseCache *cache);
 
 // Safe to call from several threads.
 const Tree *parse_cache_tree(ParseCache *cache, Blob blob, Language language, unsigned max_depth);
+
+// For one thread only.
+WordSearch *parse_cache_words(ParseCache *cache, Blob blob);
 
 ParseTotals parse_cache_totals(const ParseCache *cache);

@@ -6,6 +6,8 @@
 #include "engine/base/parallel.h"
 #include "engine/base/path.h"
 #include "engine/base/text.h"
+#include "engine/base/word_reader.h"
+#include "engine/base/word_search.h"
 
 TEST(words_are_found_only_whole)
 {
@@ -29,8 +31,40 @@ TEST(a_search_agrees_with_memmem)
         Str text = random_text(&seed, "ab\xe9", round % 10 ? 80 : 4000);
         Str needle = random_text(&seed, "ab\xe9", round % 10 ? 5 : 20);
         const char *found = memmem(text.ptr, text.len, needle.ptr, needle.len);
-        assert_int_equal(str_find(text, needle), found ? (size_t)(found - text.ptr) : STR_NOT_FOUND);
+        assert_int_equal(str_find(text, needle),
+                         found ? (size_t)(found - text.ptr) : STR_NOT_FOUND);
     }
+}
+
+TEST(words_are_read_across_blocks)
+{
+    unsigned seed = 1;
+    for (int round = 0; round < 2000; round++) {
+        WordReader reader = {random_text(&seed, "aZ_09az@[`{/:\xe9", 200)};
+        Str word;
+        for (size_t start = 0; start < reader.text.len; start++) {
+            if (!char_is_word(reader.text.ptr[start]))
+                continue;
+            assert_true(word_reader_next(&word, &reader));
+            assert_ptr_equal(word.ptr, reader.text.ptr + start);
+            while (start < reader.text.len && char_is_word(reader.text.ptr[start]))
+                start++;
+            assert_ptr_equal(word.ptr + word.len, reader.text.ptr + start);
+        }
+        assert_false(word_reader_next(&word, &reader));
+    }
+}
+
+TEST(a_filter_changes_no_answer)
+{
+    unsigned seed = 1;
+    WordSearch search = {test_arena(), random_text(&seed, "aaaaabbb .", 20000)};
+    for (int round = 0; round < 2000; round++) {
+        Str word = random_text(&seed, "aaaaabbb.", 11);
+        assert_int_equal(word_search_has(&search, word_to_seek(word)),
+                         str_contains_word(search.text, word));
+    }
+    assert_non_null(search.filter);
 }
 
 TEST(the_ends_of_a_path_never_rule_out_a_match)
@@ -167,8 +201,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(words_are_found_only_whole),
         cmocka_unit_test(a_search_agrees_with_memmem),
-cmocka_unit_test(the_ends_of_a_path_never_rule_out_a_match),
-cmocka_unit_test(lines_lose_either_line_end),
+        cmocka_unit_test(the_ends_of_a_path_never_rule_out_a_match),
+        cmocka_unit_test(words_are_read_across_blocks),
+        cmocka_unit_test(a_filter_changes_no_answer),
+        cmocka_unit_test(lines_lose_either_line_end),
         cmocka_unit_test(numbers_must_be_whole_texts),
         cmocka_unit_test(only_a_close_name_is_suggested),
         cmocka_unit_test(the_hash_never_changes),

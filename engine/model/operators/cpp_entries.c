@@ -32,8 +32,8 @@ static bool may_start_definition(Str text, size_t offset)
 
 static bool may_define(Str text, Str name)
 {
-    for (size_t at = text_find_word(text, name, 0); at != STR_NOT_FOUND;
-         at = text_find_word(text, name, at + 1)) {
+    for (size_t at = str_find_word(text, name, 0); at != STR_NOT_FOUND;
+         at = str_find_word(text, name, at + 1)) {
         if (may_start_definition(text, at))
             return true;
     }
@@ -151,8 +151,8 @@ StrVec cpp_marked_names(Codebase *codebase, Str path)
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         StrVec macros = setting_texts(cpp_settings(codebase), lists[i]);
         FOR_EACH(macro, macros) {
-            for (size_t at = text_find_word(text, *macro, 0); at != STR_NOT_FOUND;
-                 at = text_find_word(text, *macro, at + 1)) {
+            for (size_t at = str_find_word(text, *macro, 0); at != STR_NOT_FOUND;
+                 at = str_find_word(text, *macro, at + 1)) {
                 Str rest = str_trim(str_skip(text, at + macro->len));
                 rest = str_trim(str_without_prefix(rest, S("(")));
                 size_t end = 0;

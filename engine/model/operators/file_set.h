@@ -16,6 +16,3 @@ StrVec file_set_with_any(FileSet *set, StrVec needles);
 
 // Empty if the file is absent or cannot be read.
 Str file_text(Codebase *codebase, Str path);
-
-// The offset of the next whole-word occurrence at or after `from`, or STR_NOT_FOUND.
-size_t text_find_word(Str text, Str word, size_t from);

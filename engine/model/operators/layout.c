@@ -1,5 +1,7 @@
 #include "engine/model/operators/layout.h"
 
+#include "engine/base/map.h"
+
 static MustRegister read_must_register(Str text)
 {
     if (str_is(text, "none"))
@@ -53,7 +55,7 @@ const Backend *layout_kernel_backend(Codebase *codebase, Str path)
     return NULL;
 }
 
-const Backend *layout_backend(Codebase *codebase, Str path)
+static const Backend *find_backend(Codebase *codebase, Str path)
 {
     FOR_EACH(backend, layout_of(codebase)->backends) {
         if (selects(codebase, backend->kernels, path, LANG_PYTHON)
@@ -64,9 +66,38 @@ const Backend *layout_backend(Codebase *codebase, Str path)
     return NULL;
 }
 
+typedef struct {
+    const Backend *backend;
+    bool is_cpp_source;
+} Place;
+
+static void *build_places(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+// Kept, as it is asked for each name that a walk meets.
+static const Place *place_of(Codebase *codebase, Str path)
+{
+    Map *places = codebase_model(codebase, build_places);
+    Place *place = map_get(places, path);
+    if (!place) {
+        const Yaml *sources = setting(layout_of(codebase)->cpp, "sources");
+        place = NEW(codebase->arena, Place);
+        *place = (Place){find_backend(codebase, path), selects(codebase, sources, path, LANG_CPP)};
+        map_put(codebase->arena, places, str_copy(codebase->arena, path), place);
+    }
+    return place;
+}
+
+const Backend *layout_backend(Codebase *codebase, Str path)
+{
+    return place_of(codebase, path)->backend;
+}
+
 bool layout_is_cpp_source(Codebase *codebase, Str path)
 {
-    return selects(codebase, setting(layout_of(codebase)->cpp, "sources"), path, LANG_CPP);
+    return place_of(codebase, path)->is_cpp_source;
 }
 
 bool layout_is_list(Codebase *codebase, Str path)

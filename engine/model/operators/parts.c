@@ -68,7 +68,7 @@ UnitVec unit_users(Codebase *codebase, const Unit *unit)
     walk_add_all(&users, units_named(own, class_of_method(unit)));
     StrVec paths = files_that_may_use(codebase, unit);
     FOR_EACH(path, paths) {
-        if (str_contains_word(file_text(codebase, *path), unit->name))
+        if (codebase_has_word(codebase, *path, unit->name))
             walk_add_all(&users, units_mentioning(unit_file(codebase, *path), unit->name));
     }
     UnitVec named = {0};
@@ -130,7 +130,7 @@ static UnitVec cpp_meanings(Codebase *codebase, const Unit *user, const Node *me
     FOR_EACH(include, file->includes) {
         Str header = codebase_included_path(codebase, user->path, *include);
         if (!header.len || !layout_is_cpp_source(codebase, header)
-            || !str_contains_word(file_text(codebase, header), name))
+            || !codebase_has_word(codebase, header, name))
             continue;
         is_declared |= mention->role == ROLE_CALLEE;
         if (!file_is_shared(codebase, header))

@@ -26,8 +26,8 @@ bool file_is_utility(Codebase *codebase, Str path)
 // Whether `word` stands on a line that includes or imports.
 static bool is_imported_in(Str text, Str word)
 {
-    for (size_t at = text_find_word(text, word, 0); at != STR_NOT_FOUND;
-         at = text_find_word(text, word, at + 1)) {
+    for (size_t at = str_find_word(text, word, 0); at != STR_NOT_FOUND;
+         at = str_find_word(text, word, at + 1)) {
         size_t start = at;
         while (start && text.ptr[start - 1] != '\n')
             start--;

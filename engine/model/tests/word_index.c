@@ -1,6 +1,7 @@
 #include "engine/model/tests/word_index.h"
 
 #include "engine/base/map.h"
+#include "engine/base/word_reader.h"
 
 enum {
     FIRST_CAPACITY = 256,
@@ -57,30 +58,19 @@ static void add_word(Arena *arena, WordSet *set, Str word)
         grow(arena, set);
 }
 
-static bool is_word_byte(char c)
-{
-    char letter = (char)(c | LOWER_CASE_BIT);
-    return (letter >= 'a' && letter <= 'z') || (c >= '0' && c <= '9') || c == '_';
-}
-
 static WordSet *index_words(Arena *arena, Str text)
 {
     WordSet *set = NEW(arena, WordSet);
     grow(arena, set);
-    for (size_t start = 0; start < text.len; start++) {
-        size_t end = start;
-        while (end < text.len && is_word_byte(text.ptr[end]))
-            end++;
-        if (end == start)
-            continue;
-        Str word = {text.ptr + start, end - start};
+    WordReader reader = {text};
+    Str word;
+    while (word_reader_next(&word, &reader)) {
         add_word(arena, set, word);
         if (word.ptr[0] == 't' && word.len < LONGEST_TEST_NAME
             && str_starts_with(word, S("test"))) {
             while (str_cut(NULL, &word, word, S("_")))
                 add_word(arena, set, word);
         }
-        start = end;
     }
     return set;
 }

@@ -1,0 +1,68 @@
+#include "engine/base/word_search.h"
+
+#include <limits.h>
+
+#include "engine/base/word_reader.h"
+
+enum {
+    // Indexing the words of a text costs about as much as searching it this many times.
+    SEARCHES_BEFORE_INDEXING = 16,
+    TEXT_BYTES_PER_FILTER_BYTE = 8,
+    HASH_BITS = 32,
+};
+
+// Reads only the ends of a long word: they tell most names apart, and a clash only costs a search.
+static uint32_t hash_of(Str word)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (word.len >= sizeof first) {
+        memcpy(&first, word.ptr, sizeof first);
+        memcpy(&last, word.ptr + word.len - sizeof last, sizeof last);
+    } else {
+        for (size_t i = 0; i < word.len; i++)
+            first = first << CHAR_BIT | (unsigned char)word.ptr[i];
+    }
+    uint64_t hash = (first + word.len) * golden_ratio;
+    return (uint32_t)((hash ^ (hash >> HASH_BITS) ^ last) * golden_ratio >> HASH_BITS);
+}
+
+static size_t filter_bit(const WordSearch *search, uint32_t hash)
+{
+    return (size_t)((uint64_t)hash * search->filter_bits >> HASH_BITS);
+}
+
+static void index_words(WordSearch *search)
+{
+    size_t size = search->text.len / TEXT_BYTES_PER_FILTER_BYTE + 1;
+    search->filter = NEW_ARRAY(search->arena, uint8_t, size);
+    search->filter_bits = size * CHAR_BIT;
+    WordReader reader = {search->text};
+    Str word;
+    while (word_reader_next(&word, &reader)) {
+        size_t bit = filter_bit(search, hash_of(word));
+        search->filter[bit / CHAR_BIT] |= 1U << (bit % CHAR_BIT);
+    }
+}
+
+// Of `a.b` the filter knows `a`. It knows nothing of a text that starts with no word.
+SoughtWord word_to_seek(Str word)
+{
+    size_t end = 0;
+    while (end < word.len && char_is_word(word.ptr[end]))
+        end++;
+    return (SoughtWord){word, hash_of(str_slice(word, 0, end))};
+}
+
+bool word_search_has(WordSearch *search, SoughtWord word)
+{
+    if (!search->filter && ++search->searches > SEARCHES_BEFORE_INDEXING)
+        index_words(search);
+    if (search->filter && word.text.len && char_is_word(word.text.ptr[0])) {
+        size_t bit = filter_bit(search, word.hash);
+        if (!(search->filter[bit / CHAR_BIT] & (1U << (bit % CHAR_BIT))))
+            return false;
+    }
+    return str_contains_word(search->text, word.text);
+}
