@@ -55,7 +55,7 @@ tests:
     is_complex: [is_complex]
     is_contiguous: [is_contiguous]
     query: [stride, data_ptr, element_size, storage_offset, untyped_storage, get_device, is_pinned,
-            is_conj, is_neg, is_tensor, result_type]
+            is_conj, is_neg, result_type]
 
   traits:
     gives_bool: [eq, ne, lt, le, gt, ge, greater, greater_equal, less, less_equal, not_equal, isnan,
@@ -152,7 +152,8 @@ tests:
   # An operator is called by its own name in any case and with any underscores, also without these
   # beginnings and endings, and by the names under `spellings`.
   dropped_prefixes: [native_, special_, linalg_, fft_, fused_]
-  dropped_suffixes: [_forward, _with_indices, _impl, _stable, _legit, _interface, _dense, _data, _ex]
+  dropped_suffixes: [_forward, _with_indices, _impl, _stable, _legit, _interface, _dense, _data, _ex,
+                     _out, _inplace]
   # `gelu_backward` runs in the backward pass of `gelu`.
   backward_mark: _backward
   spellings: !open

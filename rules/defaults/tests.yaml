@@ -5,6 +5,8 @@ tests:
   cover_operators: false
   # What the runner collects. Helpers may be in any file under `paths.test`.
   files: ["test_*.py", "*_test.py", "*_tests.py"]
+  # Tests that cannot be evaluated. An operator that only they name is "could not verify".
+  foreign_files: []
   functions: ["test*"]
   classes: ["Test*"]
   base_classes: ["*TestCase", "*TestBase"]
@@ -151,7 +153,19 @@ tests:
     # The standard library
     partial: [functools.partial]
     product: [itertools.product]
-    chain: [itertools.chain]
+    chain: [itertools.chain, itertools.chain.from_iterable]
+    wraps: [functools.wraps]
+    reduce: [functools.reduce]
+    combinations: [itertools.combinations, itertools.permutations, itertools.combinations_with_replacement]
+    default_dict: [collections.defaultdict]
+    map_leaves: ["torch.utils.*pytree.tree_map", "torch.utils.*pytree.tree_map_only"]
+    field: [dataclasses.field]
+    record_fields: [dataclasses.asdict, self._asdict]
+    record_copy: [dataclasses.replace, self._replace]
+    enumeration: [enum.Enum, enum.IntEnum, enum.StrEnum]
+    is_tensor: [torch.is_tensor]
+    some_number: [random.random, random.randint, random.randrange, random.uniform, random.gauss,
+                  "math.log*", math.exp, math.gcd, triton.cdiv, triton.next_power_of_2]
     record: [types.SimpleNamespace, argparse.Namespace]
     record_type: [collections.namedtuple]
     number_limits: [torch.finfo, numpy.finfo]
@@ -164,7 +178,9 @@ tests:
     # These neither run an operator nor compare results, whatever they are given.
     harmless: ["pytest.mark.*", pytest.warns, pytest.importorskip, "logging.*", "warnings.*", "os.*",
                "time.*", "gc.*", "random.*", "math.*", "sys.*", "re.*", "packaging.*", "functools.*",
-               "contextlib.*", "dataclasses.*", "typing.*", "unittest.mock.*", "pprint.*", "*Error",
+               "contextlib.*", "dataclasses.*", "typing.*", "unittest.mock.*", "pprint.*",
+               "importlib.*", "inspect.*", "platform.*", "torch.nn.attention.*", "torch._dynamo.reset",
+               "*Error",
                Exception, self.subTest, self.setUp, self.setUpClass, self.__init__, self.addCleanup,
                self.zero_grad, self.register_buffer, self.load_state_dict, self.state_dict,
                self.assertFalse, "self.assertIs*", "self.assertNot*", self.assertIn,
@@ -186,6 +202,8 @@ tests:
     budget: takes more steps than limits.evaluator_steps allows
     depth: nests calls too deeply to be followed
     syntax: could not be parsed
+    raise: ends the test on the path that was followed
+    language: is a test in another language than Python, so it was not followed
     call: is not defined in this tree, so it was not followed
     place: gets inputs whose device is not known
     reference: compares with a value whose origin is not known

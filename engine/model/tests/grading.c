@@ -54,7 +54,7 @@ static Grade grade_strictness(const Subject *subject, const Comparison *comparis
     bool is_exact_dtype = DTYPE_BIT(comparison->dtype) & DTYPES_EXACT;
     ToleranceUse use = tolerance_use(comparison);
     if (comparison->kind == COMPARISON_BY_HAND)
-        return GRADE_OTHER_COMPARISON;
+        return accepts(subject, "any_comparison") ? GRADE_PROPER : GRADE_OTHER_COMPARISON;
     if (comparison->kind == COMPARISON_EXACT) {
         if (is_exact_dtype || accepts(subject, "default_tolerances"))
             return GRADE_PROPER;
@@ -109,12 +109,40 @@ static Grading unverified(Obstacle obstacle, const TestRun *run)
                      .obstacle = obstacle};
 }
 
+Obstacle hidden_use(const Subject *subject, const TestRun *run)
+{
+    FOR_EACH(handover, run->handovers) {
+        if (strvec_has(subject->spellings->words, handover->key))
+            return handover->obstacle;
+    }
+    return run->blind_spot;
+}
+
+// By whole words: `test_layer_norm_half` is named after `layer_norm`, `test_expand` not after
+// `exp`.
+static bool is_named_after(Arena *arena, Str test, Str key)
+{
+    StrVec words = str_split(arena, test, S("_"));
+    for (size_t first = 0; first < words.count; first++) {
+        Str rest = key;
+        for (size_t i = first; i < words.count && rest.len; i++) {
+            Str word = spelling_key(arena, words.items[i]);
+            if (!str_starts_with(rest, word))
+                break;
+            rest = str_skip(rest, word.len);
+        }
+        if (rest.len == 0)
+            return true;
+    }
+    return false;
+}
+
 // Composite operators and the product's own functions run other operators.
 static const OperatorUse *find_indirect_use(const Subject *subject, const TestRun *run)
 {
     Arena *arena = subject->codebase->arena;
-    if (!str_contains(spelling_key(arena, run->test.function.node->name),
-                      spelling_key(arena, subject->op->name)))
+    if (!is_named_after(arena, run->test.function.node->name,
+                        spelling_key(arena, subject->op->name)))
         return NULL;
     FOR_EACH(each, run->uses) {
         const OperatorUse *use = *each;
@@ -149,9 +177,12 @@ static Grading grade_calls(const Subject *subject, const TestRun *run, bool name
     Subject forward = *subject;
     forward.of_gradients = false;
     bool was_followed =
-        subject->of_gradients && find_use(&forward, run, PLACE_DEVICE) && !run->results_escape;
-    if ((names_it || on_host) && run->obstacle.kind && !was_followed)
-        return unverified(run->obstacle, run);
+        subject->of_gradients && find_use(&forward, run, PLACE_DEVICE) && !run->escape.kind;
+    Obstacle obstacle = hidden_use(subject, run);
+    if (obstacle.kind == OBSTACLE_NONE)
+        obstacle = run->obstacle;
+    if ((names_it || on_host) && obstacle.kind && !was_followed)
+        return unverified(obstacle, run);
     const OperatorUse *indirect =
         names_it && !subject->of_gradients ? find_indirect_use(subject, run) : NULL;
     if (indirect)
@@ -171,7 +202,7 @@ Grading grade_test(const Subject *subject, const TestRun *run, bool names_it)
     Grading of_calls = grade_calls(subject, run, names_it);
     if (best.grade <= GRADE_BOTH_ON_HOST || of_calls.grade == GRADE_RANDOM)
         keep_better_grading(&best, of_calls);
-    if (run->results_escape && find_use(subject, run, PLACE_DEVICE))
-        keep_better_grading(&best, unverified(run->obstacle, run));
+    if (run->escape.kind && find_use(subject, run, PLACE_DEVICE))
+        keep_better_grading(&best, unverified(run->escape, run));
     return best;
 }

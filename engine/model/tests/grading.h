@@ -17,3 +17,7 @@ void keep_better_grading(Grading *best, Grading other);
 
 // The first call of the operator in that place, or NULL.
 const OperatorUse *find_use(const Subject *subject, const TestRun *run, Place place);
+
+// Where the test may run the operator unseen: it goes to code outside the tree, or part of the test
+// was not followed.
+Obstacle hidden_use(const Subject *subject, const TestRun *run);

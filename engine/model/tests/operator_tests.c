@@ -96,13 +96,12 @@ static void add_run(Gatherer *gatherer, const TestRun *run, bool names_it)
     keep_better_grading(&tests->results, grading);
     keep_better_grading(&tests->gradients, grade_test(&gatherer->gradients, run, names_it));
     const OperatorUse *first = find_use(&gatherer->results, run, PLACE_DEVICE);
-    if (!first) {
-        if (tests->obstacle.kind == OBSTACLE_NONE && grading.grade >= GRADE_UNVERIFIED)
-            tests->obstacle = grading.obstacle.kind ? grading.obstacle : run->obstacle;
+    if (tests->obstacle.kind == OBSTACLE_NONE && (names_it || first))
+        tests->obstacle = hidden_use(&gatherer->results, run);
+    if (tests->obstacle.kind == OBSTACLE_NONE && grading.obstacle.kind == OBSTACLE_PLACE)
+        tests->obstacle = grading.obstacle;
+    if (!first)
         return;
-    }
-    if (run->obstacle.kind == OBSTACLE_BUDGET)
-        tests->obstacle = run->obstacle;
     if (tests->runs.count == 0)
         tests->first_call = first->site;
     VEC_PUSH(arena, &tests->runs, run);
@@ -158,6 +157,18 @@ static void add_tests_with_symbols(Gatherer *gatherer)
     }
 }
 
+static void add_tests_in_other_languages(Gatherer *gatherer)
+{
+    Codebase *codebase = gatherer->results.codebase;
+    OperatorTests *tests = gatherer->tests;
+    if (tests->results.grade >= GRADE_UNVERIFIED)
+        return;
+    Str path = foreign_test_naming(codebase, gatherer->results.op->name);
+    if (path.len)
+        keep_better_grading(&tests->results,
+                            (Grading){GRADE_UNVERIFIED, .obstacle = {OBSTACLE_LANGUAGE, {path}}});
+}
+
 static void *new_tests_cache(Codebase *codebase)
 {
     return NEW(codebase->arena, Map);
@@ -180,5 +191,6 @@ const OperatorTests *operator_tests(Codebase *codebase, const Operator *op)
     };
     if (add_selection(&gatherer, select_by_words(codebase, tests->spellings.words), true))
         add_tests_with_symbols(&gatherer);
+    add_tests_in_other_languages(&gatherer);
     return tests;
 }

@@ -41,6 +41,16 @@ StrVec test_sources(Codebase *codebase)
     return *(StrVec *)codebase_model(codebase, find_sources);
 }
 
+Str foreign_test_naming(Codebase *codebase, Str name)
+{
+    StrVec paths = codebase_files(codebase, codebase->rules->settings, "tests.foreign_files");
+    FOR_EACH(path, paths) {
+        if (file_has_word(codebase, *path, spelling_key(codebase->arena, name)))
+            return *path;
+    }
+    return (Str){0};
+}
+
 static void note(Search *search, ObstacleKind kind, Site site)
 {
     if (search->selection.obstacle.kind == OBSTACLE_NONE)

@@ -11,6 +11,9 @@ typedef struct {
 // The Python files that the rules count as test code, sorted.
 StrVec test_sources(Codebase *codebase);
 
+// A C++ test file that holds the name, or empty.
+Str foreign_test_naming(Codebase *codebase, Str name);
+
 // Tests that mention any of the keys, or use something that does. Only files that hold one of
 // the words, or a name that leads to one, are parsed.
 Selection select_by_words(Codebase *codebase, StrVec keys);

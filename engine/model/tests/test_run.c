@@ -28,6 +28,7 @@ static const char *const obstacle_keys[OBSTACLE_KIND_COUNT] = {
     [OBSTACLE_REFERENCE] = "reference", [OBSTACLE_TOLERANCE] = "tolerance",
     [OBSTACLE_DTYPE] = "dtype",         [OBSTACLE_SHAPE] = "shape",
     [OBSTACLE_INDIRECT] = "indirect",   [OBSTACLE_GENERATED] = "generated",
+    [OBSTACLE_RAISE] = "raise",         [OBSTACLE_LANGUAGE] = "language",
     [OBSTACLE_FILE] = "file",           [OBSTACLE_TEST_COUNT] = "test_count",
 };
 
@@ -75,6 +76,7 @@ static void run_row(Runner *runner, Evaluator *ev, const TestPlan *plan, size_t 
 {
     Row row = {.plan = plan};
     ev->row = &row;
+    ev->steps_before_row = ev->steps_left;
     ev->flow = FLOW_NEXT;
     ev->modes = ev->module_modes;
     ev->row_dtype = DTYPE_UNKNOWN;
@@ -87,6 +89,11 @@ static void run_row(Runner *runner, Evaluator *ev, const TestPlan *plan, size_t 
     size_t comparisons = recorded_comparison_count(ev->recorder);
     set_up(ev, plan);
     call_with_fixtures(ev, plan->function, NULL);
+    // Tests that are in use do not raise, so something on the way here was misjudged.
+    if (ev->flow == FLOW_RAISE && !runner->choices.reversed) {
+        record_obstacle(ev->recorder, (Obstacle){OBSTACLE_RAISE, ev->raised_at});
+        record_escape(ev->recorder, (Obstacle){OBSTACLE_RAISE, ev->raised_at});
+    }
     runner->has_live_row |=
         ev->flow != FLOW_SKIP || comparisons != recorded_comparison_count(ev->recorder);
     ev->row = NULL;
@@ -129,6 +136,7 @@ static Evaluator new_evaluator(Runner *runner)
         .choices = &runner->choices,
         .needs_enabling = setting_texts(settings, "library.device_scope").count > 0,
         .steps_left = runner->steps_left,
+        .steps_before_row = runner->steps_left,
         .loop_weight = 1,
         .anchor = runner->run->test.function,
         .module_modes = modes,
@@ -175,7 +183,7 @@ static void evaluate_test(Codebase *codebase, TestRun *run)
     }
     if (runner.steps_left == 0) {
         run->obstacle = (Obstacle){OBSTACLE_BUDGET, run->test.function};
-        run->results_escape = true;
+        run->blind_spot = run->escape = run->obstacle;
     }
     run->is_skipped = !runner.has_live_row && runner.steps_left > 0;
     arena_free(scratch);

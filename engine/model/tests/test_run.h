@@ -25,6 +25,7 @@ typedef enum {
     OBSTACLE_BUDGET,
     OBSTACLE_DEPTH,
     OBSTACLE_SYNTAX,
+    OBSTACLE_RAISE,
     OBSTACLE_CALL,      // tensors or functions go to code that is not in the tree
     OBSTACLE_PLACE,     // it is not known where an operator's inputs are
     OBSTACLE_REFERENCE, // it is not known where the other side of a comparison comes from
@@ -33,6 +34,7 @@ typedef enum {
     OBSTACLE_SHAPE,
     OBSTACLE_INDIRECT,  // a test named after the operator runs something that may lead to it
     OBSTACLE_GENERATED, // tests are made at import time
+    OBSTACLE_LANGUAGE,  // a test that is not in Python
     OBSTACLE_FILE,
     OBSTACLE_TEST_COUNT,
     OBSTACLE_KIND_COUNT,
@@ -139,14 +141,22 @@ typedef struct {
     StrVec host_keys; // of the operators that made the reference
 } Comparison;
 
+// The name of something that code outside the tree is given, or is called by.
+typedef struct {
+    Str key; // see spelling_key
+    Obstacle obstacle;
+} Handover;
+
 typedef struct {
     TestCase test;
     bool is_skipped;       // unconditionally
     bool is_opinfo_driven; // its operators come from a database outside the tree
     VEC(OperatorUse *) uses;
     VEC(const Comparison *) comparisons;
+    VEC(Handover) handovers;
     Obstacle obstacle;   // the first
-    bool results_escape; // results from the device went to code that was not followed
+    Obstacle blind_spot; // the first behind which part of the test itself was not seen
+    Obstacle escape;     // the first behind which results from the device may be compared
 } TestRun;
 
 typedef VEC(const TestRun *) TestRunVec;

@@ -1,12 +1,16 @@
 tests:
   cover_operators: true
   devices: [cuda, musa, mlu, npu, aipu, xpu]
+  foreign_files: ["/ctests/*.cpp"]
   # The suite is read as run with `--ref cpu`, in its full mode.
   assumed:
     TO_CPU: true
     QUICK_MODE: false
   library:
-    device_value+: [flag_gems.device, flag_gems.runtime.device.name]
+    device_value+: [flag_gems.device, flag_gems.runtime.device.name,
+                    flag_gems.runtime.torch_device_fn.current_device]
+    # It stands for `torch.cuda` or its twin.
+    harmless+: ["flag_gems.runtime.torch_device_fn*"]
     # Outside these, PyTorch's own kernels serve as the reference, on any device.
     device_scope: [flag_gems.use_gems, gems.use_gems]
     device_switch: [flag_gems.enable, gems.enable]

@@ -52,6 +52,10 @@ static Value *object_attribute(Evaluator *ev, const Node *node, Value *object, S
     Value *member = find_member(ev, node, object, name);
     if (member && member->kind != VALUE_PARTIAL)
         return member;
+    if (!member && str_is(name, "__dict__"))
+        return record_as_dict(ev, object);
+    if (!member && object->kind == VALUE_OBJECT && str_is(name, "__class__") && object->inner)
+        return object->inner;
     Str inherited_name = str_concat(ev->arena, S("self."), name);
     if (member && !vocabulary_comparer(ev->vocabulary, inherited_name))
         return member;
@@ -65,8 +69,6 @@ static Value *object_attribute(Evaluator *ev, const Node *node, Value *object, S
 // The same node mostly spells the same library name, so its text is put together once.
 static Value *external_attribute(Evaluator *ev, const Node *node, Value *object, Str name)
 {
-    if (str_is(name, "__name__"))
-        return value_text(ev, VALUE_STRING, name_last_part(object->text));
     if (object->text.len > MAX_TEXT_LENGTH)
         return value_unknown(ev, node);
     Value *known = node_is(node, NODE_MEMBER) ? map_get_pointer(&ev->external_names, node) : NULL;
@@ -114,6 +116,8 @@ static Value *plain_attribute(Evaluator *ev, const Node *node, Value *object, St
 
 Value *get_attribute(Evaluator *ev, const Node *node, Value *object, Str name)
 {
+    if (str_is(name, "__name__") && object->kind != VALUE_UNKNOWN && object->kind != VALUE_OBJECT)
+        return value_text(ev, VALUE_STRING, name_last_part(object->text));
     switch (object->kind) {
     case VALUE_MODULE:
         return module_member(ev, object, name);
@@ -167,7 +171,15 @@ Value *get_item(Evaluator *ev, const Node *node, Value *object, Value *index)
         return tensor_index(ev, node, object, index);
     if (object->kind == VALUE_LIST)
         return list_item(ev, node, object, index);
+    if (object->kind == VALUE_OBJECT && object->items.count)
+        return list_item(ev, node, object, index);
     Value *item = object->kind == VALUE_DICT ? dict_get(ev, object, index) : NULL;
+    if (object->kind == VALUE_STRING)
+        item = text_item(ev, object, index);
+    if (!item && object->kind == VALUE_DICT && object->inner && !value_is_unknown(index)) {
+        item = call_value(ev, object->inner, &(Arguments){.node = node});
+        dict_put(ev, object, index, item);
+    }
     return item ? item : value_derived(ev, node, object, index);
 }
 

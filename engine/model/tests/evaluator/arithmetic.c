@@ -97,19 +97,6 @@ static Value *apply_test(Evaluator *ev, const Node *node, Str symbol, const Valu
     return unknown;
 }
 
-static Value *join_texts(Evaluator *ev, const Value *left, const Value *right)
-{
-    Value *text = value_copy(ev, left);
-    if (left->is_incomplete || left->text.len + right->text.len > MAX_TEXT_LENGTH) {
-        text->is_incomplete = true;
-        return text;
-    }
-    spend(ev, (left->text.len + right->text.len) / sizeof(Str));
-    text->text = str_concat(ev->arena, left->text, right->text);
-    text->is_incomplete = right->is_incomplete;
-    return text;
-}
-
 static Value *repeat_list(Evaluator *ev, Value *list, const Value *times)
 {
     Value *result = value_new(ev, VALUE_LIST);
@@ -145,13 +132,9 @@ static Value *apply_to_containers(Evaluator *ev, Str symbol, Value *left, Value 
         return dict;
     }
     if (left->kind == VALUE_STRING && str_is(symbol, "+"))
-        return join_texts(ev, left, value_as_text(ev, right));
-    if (left->kind == VALUE_STRING && str_is(symbol, "%")) {
-        Value *text = value_copy(ev, left);
-        str_cut(&text->text, NULL, left->text, S("%"));
-        text->is_incomplete = true;
-        return text;
-    }
+        return text_join(ev, left, right);
+    if (left->kind == VALUE_STRING && str_is(symbol, "%"))
+        return text_interpolate(ev, left, right);
     return NULL;
 }
 
@@ -171,6 +154,7 @@ Value *apply_binary(Evaluator *ev, const Node *node, Str symbol, Value *left, Va
     if (result)
         return result;
     result = value_derived(ev, node, left, right);
+    result->is_scalar = value_is_scalar(left) && value_is_scalar(right);
     if (str_is(symbol, "*") && left->is_float && left->number < 1)
         result->inner = left;
     return result;
@@ -179,8 +163,11 @@ Value *apply_binary(Evaluator *ev, const Node *node, Str symbol, Value *left, Va
 static Value *negate(Evaluator *ev, const Node *node, const Value *operand)
 {
     Truth truth = value_truth(operand);
-    if (truth != TRUTH_UNKNOWN)
-        return value_bool(ev, truth == TRUTH_NO);
+    if (truth != TRUTH_UNKNOWN) {
+        Value *opposite = value_bool(ev, truth == TRUTH_NO);
+        opposite->is_assumed = operand->is_assumed;
+        return opposite;
+    }
     const Node *source = operand->site.node ? operand->site.node : node_child(node, ROLE_VALUE);
     Value *opposite = value_derived(ev, source, operand, NULL);
     opposite->is_negated = !operand->is_negated;

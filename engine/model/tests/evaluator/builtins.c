@@ -21,6 +21,13 @@ static Value *unknown_result(Evaluator *ev, const Arguments *arguments)
                          argument(arguments, 1, NULL));
 }
 
+static Value *unknown_number(Evaluator *ev, const Arguments *arguments)
+{
+    Value *number = unknown_result(ev, arguments);
+    number->is_scalar = true;
+    return number;
+}
+
 static Value *builtin_range(Evaluator *ev, const Arguments *arguments)
 {
     bool has_start = arguments->positional.count > 1;
@@ -28,12 +35,15 @@ static Value *builtin_range(Evaluator *ev, const Arguments *arguments)
     int64_t start = 0;
     int64_t stop = 0;
     int64_t step = 1;
-    if ((has_start && !value_to_integer(&start, argument(arguments, 0, NULL)))
-        || !value_to_integer(&stop, argument(arguments, has_start, NULL))
-        || (step_value && !value_to_integer(&step, step_value)) || step == 0)
-        return unknown_result(ev, arguments);
     Value *range = value_new(ev, VALUE_LIST);
     range->is_range = true;
+    if ((has_start && !value_to_integer(&start, argument(arguments, 0, NULL)))
+        || !value_to_integer(&stop, argument(arguments, has_start, NULL))
+        || (step_value && !value_to_integer(&step, step_value)) || step == 0) {
+        range->is_incomplete = true;
+        list_add(ev, range, unknown_number(ev, arguments));
+        return range;
+    }
     for (int64_t i = start; (step > 0 ? i < stop : i > stop) && !range->is_incomplete; i += step) {
         list_add(ev, range, value_integer(ev, (double)i));
         range->is_incomplete |= range->items.count > LONGEST_RANGE;
@@ -48,7 +58,9 @@ static Value *builtin_len(Evaluator *ev, const Arguments *arguments)
         return get_item(ev, arguments->node, tensor_sizes(ev, value), value_integer(ev, 0));
     if ((value->kind == VALUE_LIST || value->kind == VALUE_DICT) && !value->is_incomplete)
         return value_integer(ev, (double)value->items.count);
-    return unknown_result(ev, arguments);
+    if (value->kind == VALUE_STRING && !value->is_incomplete)
+        return value_integer(ev, (double)value->text.len);
+    return unknown_number(ev, arguments);
 }
 
 static Value *builtin_list(Evaluator *ev, const Arguments *arguments)
@@ -178,7 +190,8 @@ static Value *extreme(Evaluator *ev, const Arguments *arguments, bool wants_larg
         if ((*item)->tensor)
             return *item;
         if (!value_is_number(*item) || !spend(ev, 1))
-            return value_derived(ev, arguments->node, *item, NULL);
+            return value_is_scalar(*item) ? unknown_number(ev, arguments)
+                                          : value_derived(ev, arguments->node, *item, NULL);
         if (((*item)->number > best->number) == wants_largest)
             best = *item;
     }
@@ -237,7 +250,7 @@ static Value *builtin_float(Evaluator *ev, const Arguments *arguments)
         return value_float(ev, number);
     }
     if (!value_is_number(value))
-        return unknown_result(ev, arguments);
+        return unknown_number(ev, arguments);
     Value *converted = value_float(ev, value->number);
     converted->site = value->site;
     return converted;
@@ -287,57 +300,64 @@ static Value *builtin_any(Evaluator *ev, const Arguments *arguments)
     return quantify(ev, arguments, TRUTH_YES);
 }
 
-static bool is_of_named_type(const Value *value, Str type)
-{
-    switch (value->kind) {
-    case VALUE_BOOL:
-        return str_is(type, "bool") || str_is(type, "int");
-    case VALUE_NUMBER:
-        return str_is(type, value->is_float ? "float" : "int") || str_is(type, "Number");
-    case VALUE_STRING:
-        return str_is(type, "str");
-    case VALUE_LIST:
-        return str_is(type, value->is_tuple ? "tuple" : "list") || str_is(type, "Sequence")
-               || str_is(type, "Iterable");
-    case VALUE_DICT:
-        return str_is(type, "dict") || str_is(type, "Mapping");
-    case VALUE_TENSOR:
-        return str_is(type, value->tensor->is_array ? "ndarray" : "Tensor");
-    case VALUE_DTYPE:
-        return str_is(type, "dtype");
-    case VALUE_DEVICE:
-        return str_is(type, "device");
-    case VALUE_LAYER:
-        return str_is(type, "Module") || str_eq(type, value->text);
-    default:
-        return false;
-    }
-}
-
-static Truth is_instance(Evaluator *ev, const Value *value, const Value *type)
-{
-    if (value->kind == VALUE_UNKNOWN || type->kind == VALUE_UNKNOWN)
-        return TRUTH_UNKNOWN;
-    if (value->kind != VALUE_OBJECT)
-        return is_of_named_type(value, name_last_part(type->text));
-    for (const Value *class = value->inner; class && spend(ev, 1);) {
-        if (class->kind == type->kind && str_eq(class->text, type->text))
-            return TRUTH_YES;
-        class = class->kind == VALUE_CLASS && class->keys.count ? class->keys.items[0] : NULL;
-    }
-    return TRUTH_NO;
-}
-
 static Value *builtin_isinstance(Evaluator *ev, const Arguments *arguments)
 {
     Value *types = argument(arguments, 1, NULL);
-    if (!types)
-        return unknown_result(ev, arguments);
-    ValueVec options = types->kind == VALUE_LIST ? types->items : (ValueVec){&types, 1, 1};
-    Truth truth = TRUTH_NO;
-    for (size_t i = 0; i < options.count && truth == TRUTH_NO; i++)
-        truth = is_instance(ev, first_of(ev, arguments), options.items[i]);
+    Truth truth = types ? value_is_instance(ev, first_of(ev, arguments), types) : TRUTH_UNKNOWN;
     return value_from_truth(ev, truth, arguments->node);
+}
+
+static Value *builtin_isclass(Evaluator *ev, const Arguments *arguments)
+{
+    return value_from_truth(ev, value_is_class(ev, first_of(ev, arguments)), arguments->node);
+}
+
+static Value *builtin_callable(Evaluator *ev, const Arguments *arguments)
+{
+    const Value *value = first_of(ev, arguments);
+    bool is_callable = value_is_callable(ev, value);
+    if (!is_callable && (value_is_unknown(value) || value->kind == VALUE_OBJECT))
+        return unknown_result(ev, arguments);
+    return value_bool(ev, is_callable);
+}
+
+static Value *builtin_type(Evaluator *ev, const Arguments *arguments)
+{
+    Value *type = value_type(ev, first_of(ev, arguments));
+    return type ? type : unknown_result(ev, arguments);
+}
+
+static Value *builtin_vars(Evaluator *ev, const Arguments *arguments)
+{
+    return record_as_dict(ev, first_of(ev, arguments));
+}
+
+static Value *builtin_hasattr(Evaluator *ev, const Arguments *arguments)
+{
+    const Value *name = argument(arguments, 1, NULL);
+    Truth truth = TRUTH_UNKNOWN;
+    if (value_is(name, VALUE_STRING) && !name->is_incomplete)
+        truth = value_has_attribute(ev, first_of(ev, arguments), name->text);
+    return truth == TRUTH_UNKNOWN ? value_unknown(ev, arguments->node)
+                                  : value_bool(ev, truth == TRUTH_YES);
+}
+
+// Only of a dotted name, as in `eval("torch." + name)`.
+static Value *builtin_eval(Evaluator *ev, const Arguments *arguments)
+{
+    Value *code = first_of(ev, arguments);
+    bool is_name = code->kind == VALUE_STRING && !code->is_incomplete;
+    for (size_t i = 0; is_name && i < code->text.len; i++)
+        is_name = char_is_word(code->text.ptr[i]) || code->text.ptr[i] == '.';
+    Str part;
+    Str rest;
+    bool has_more = str_cut(&part, &rest, code->text, S("."));
+    Value *value = is_name ? find_name(ev, part) : NULL;
+    while (value && has_more) {
+        has_more = str_cut(&part, &rest, rest, S("."));
+        value = get_attribute(ev, arguments->node, value, part);
+    }
+    return value ? value : call_unknown(ev, code, arguments);
 }
 
 static Value *builtin_getattr(Evaluator *ev, const Arguments *arguments)
@@ -416,19 +436,21 @@ static const struct {
     {"all", builtin_all},
     {"any", builtin_any},
     {"bool", builtin_bool},
-    {"callable", unknown_result},
+    {"callable", builtin_callable},
     {"classmethod", builtin_classmethod},
     {"complex", unknown_result},
     {"dict", builtin_dict},
     {"dict.fromkeys", builtin_fromkeys},
     {"enumerate", builtin_enumerate},
+    {"eval", builtin_eval},
     {"filter", builtin_filter},
     {"float", builtin_float},
     {"format", builtin_str},
     {"frozenset", builtin_list},
     {"getattr", builtin_getattr},
-    {"hasattr", unknown_result},
+    {"hasattr", builtin_hasattr},
     {"id", unknown_result},
+    {"inspect.isclass", builtin_isclass},
     {"int", builtin_int},
     {"isinstance", builtin_isinstance},
     {"iter", builtin_list},
@@ -454,7 +476,8 @@ static const struct {
     {"sum", builtin_sum},
     {"super", builtin_super},
     {"tuple", builtin_tuple},
-    {"type", unknown_result},
+    {"type", builtin_type},
+    {"vars", builtin_vars},
     {"zip", builtin_zip},
 };
 

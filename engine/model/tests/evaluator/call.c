@@ -175,20 +175,6 @@ static Value *call_partial(Evaluator *ev, const Value *partial, const Arguments 
     return call_value(ev, partial->inner, &all);
 }
 
-// A class with no constructor is taken for a data class or a named tuple.
-static void fill_fields(Evaluator *ev, Value *object, const Arguments *arguments)
-{
-    size_t next = 0;
-    FOR_CHILD(statement, node_child(object->inner->site.node, ROLE_BODY)) {
-        const Node *field = node_child(statement, ROLE_VALUE);
-        Value *value = node_child(field, ROLE_TYPE) ? argument(arguments, next++, NULL) : NULL;
-        if (value)
-            scope_put(ev, object->scope, node_name(node_child(field, ROLE_TARGET)), value);
-    }
-    FOR_EACH(entry, arguments->keywords.entries)
-        scope_put(ev, object->scope, entry->key, entry->value);
-}
-
 static Value *instantiate(Evaluator *ev, Value *class, const Arguments *arguments)
 {
     Value *object = object_new(ev, class);
@@ -206,35 +192,6 @@ static Value *call_object(Evaluator *ev, Value *object, const Arguments *argumen
     if (!method)
         method = find_member(ev, arguments->node, object, setting_text(ev->settings, "forward"));
     return method ? call_value(ev, method, arguments) : call_unknown(ev, object, arguments);
-}
-
-// Whether code that is not followed could run an operator or compare results with this value.
-static bool could_matter(Evaluator *ev, const Value *value)
-{
-    LibraryRole role = value->kind == VALUE_EXTERNAL ? value_role(ev, value) : LIBRARY_OTHER;
-    return value->tensor || value->lineage || value->kind == VALUE_FUNCTION
-           || value->kind == VALUE_PARTIAL || value->kind == VALUE_LAYER
-           || value->kind == VALUE_OBJECT || value->kind == VALUE_STRING
-           || role == LIBRARY_TENSOR_FUNCTION || role == LIBRARY_LAYER;
-}
-
-Value *call_unknown(Evaluator *ev, Value *callee, const Arguments *arguments)
-{
-    Value *result = value_derived(ev, arguments->node, callee, NULL);
-    ValueVec given = flatten_arguments(ev, arguments);
-    bool matters = callee->lineage != NULL;
-    FOR_EACH(value, given) {
-        result = value_derived(ev, arguments->node, result, *value);
-        matters |= could_matter(ev, *value);
-    }
-    if (!matters)
-        return result;
-    note_obstacle(ev, OBSTACLE_CALL, arguments->node);
-    if (lineage_has_device_step(result->lineage))
-        record_escape(ev->recorder);
-    if (result->is_from_data)
-        result->lineage = lineage_opaque(ev, result->lineage);
-    return result;
 }
 
 static Value *dispatch_call(Evaluator *ev, Value *callee, const Arguments *arguments)

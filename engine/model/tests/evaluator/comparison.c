@@ -264,9 +264,9 @@ void assert_claim(Evaluator *ev, const Value *value)
         compare_values(ev, &claim->comparison, claim->sides[0], claim->sides[1]);
 }
 
-static bool can_fail(const Node *function)
+bool can_fail(const Node *code)
 {
-    FOR_DESCENDANT(node, function) {
+    FOR_DESCENDANT(node, code) {
         if (node->kind == NODE_THROW || node->kind == NODE_ASSERT)
             return true;
     }

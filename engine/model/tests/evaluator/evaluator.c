@@ -39,9 +39,14 @@ Site site_in_test(const Evaluator *ev, const Node *node)
     return ev->scope->is_test && node ? site_here(ev, node) : ev->anchor;
 }
 
+Obstacle obstacle_at(const Evaluator *ev, ObstacleKind kind, const Node *node)
+{
+    return (Obstacle){kind, node ? site_here(ev, node) : ev->anchor};
+}
+
 void note_obstacle(Evaluator *ev, ObstacleKind kind, const Node *node)
 {
-    record_obstacle(ev->recorder, (Obstacle){kind, node ? site_here(ev, node) : ev->anchor});
+    record_obstacle(ev->recorder, obstacle_at(ev, kind, node));
 }
 
 static bool is_reversed(const Choices *choices, const Choice *choice)

@@ -25,6 +25,15 @@ typedef enum {
     FLOW_HALT, // the budget is spent
 } Flow;
 
+// What `with` blocks and global switches change.
+typedef struct {
+    Place default_place;
+    Dtype default_dtype;
+    Dtype autocast;
+    bool is_backend_enabled;
+    bool expects_error;
+} Modes;
+
 struct Scope {
     Scope *outer;
     Str path;
@@ -41,7 +50,8 @@ struct Scope {
     const Value *function;
     Value *result;
     Value *yielded;
-    StrVec outer_names; // `global` and `nonlocal`
+    Modes modes_at_yield; // what a context manager or fixture sets up
+    StrVec outer_names;   // `global` and `nonlocal`
 };
 
 // An unknown condition, and the side that is taken unless a pass asks for the other.
@@ -55,15 +65,6 @@ typedef struct {
     Map by_condition;
     const Choice *reversed; // in this pass, along with those that it was found under
 } Choices;
-
-// What `with` blocks and global switches change.
-typedef struct {
-    Place default_place;
-    Dtype default_dtype;
-    Dtype autocast;
-    bool is_backend_enabled;
-    bool expects_error;
-} Modes;
 
 typedef struct Row Row;
 
@@ -85,6 +86,7 @@ struct Evaluator {
     const Node *calls[MAX_CALL_DEPTH];
     size_t loop_weight; // how often the enclosing loops repeat the current statement
     Flow flow;
+    Site raised_at;
     Scope *scope;
     Site anchor;
     bool is_module_skipped;
@@ -92,6 +94,7 @@ struct Evaluator {
 
     // For one row of parameters.
     Row *row;
+    size_t steps_before_row;
     Modes modes;
     Dtype row_dtype;
     bool is_speculative;
@@ -111,6 +114,7 @@ void leave(Evaluator *ev);
 
 Site site_here(const Evaluator *ev, const Node *node);
 Site site_in_test(const Evaluator *ev, const Node *node);
+Obstacle obstacle_at(const Evaluator *ev, ObstacleKind kind, const Node *node);
 void note_obstacle(Evaluator *ev, ObstacleKind kind, const Node *node);
 
 // Whether to take the condition as true.
@@ -124,6 +128,7 @@ Value *scope_get(Evaluator *ev, Scope *scope, Str name); // its own names only; 
 void scope_put(Evaluator *ev, Scope *scope, Str name, Value *value);
 // Runs the calls at the top of the current module that skip it or set a mode for all its tests.
 void run_module_effects(Evaluator *ev);
+Value *find_name(Evaluator *ev, Str name); // in the scopes around; NULL if absent
 Value *look_up(Evaluator *ev, const Node *name);
 void bind_name(Evaluator *ev, Str name, Value *value);
 Value *module_member(Evaluator *ev, const Value *module, Str name);
@@ -134,22 +139,51 @@ Value *external_value(Evaluator *ev, Str qualified_name);
 Value *evaluate(Evaluator *ev, const Node *expression);
 Value *apply_binary(Evaluator *ev, const Node *node, Str symbol, Value *left, Value *right);
 Value *apply_unary(Evaluator *ev, const Node *node, Value *operand);
-Value *value_as_text(Evaluator *ev, const Value *value);
 Value *get_attribute(Evaluator *ev, const Node *node, Value *object, Str name);
 Value *find_member(Evaluator *ev, const Node *node, Value *object, Str name); // NULL if absent
 Value *class_member(Evaluator *ev, Value *class, Str name);                   // NULL if absent
 Value *get_item(Evaluator *ev, const Node *node, Value *object, Value *index);
 void assign(Evaluator *ev, const Node *target, Value *value);
 
+// strings.c. A result of NULL is one that is not known.
+
+Value *value_as_text(Evaluator *ev, const Value *value);
+Value *text_join(Evaluator *ev, const Value *left, const Value *right);
+Value *text_interpolate(Evaluator *ev, const Value *format, Value *values); // `format % values`
+Value *text_item(Evaluator *ev, const Value *text, const Value *index);
+Value *call_text_method(Evaluator *ev, const Value *text, Str name, const Arguments *arguments);
+
+// types.c
+
+bool value_is_callable(Evaluator *ev, const Value *value);
+Truth value_is_instance(Evaluator *ev, const Value *value, Value *types);
+Truth value_is_class(Evaluator *ev, const Value *value);
+Truth value_has_attribute(Evaluator *ev, Value *value, Str name);
+Value *value_type(Evaluator *ev, const Value *value); // NULL if it is not known
+
+// records.c
+
+// For an object whose class has no constructor, and is taken for a data class or a named tuple.
+void fill_fields(Evaluator *ev, Value *object, const Arguments *arguments);
+
+// `type` is what `namedtuple` was given, or NULL for a namespace.
+Value *record_new(Evaluator *ev, const Arguments *type, const Arguments *arguments);
+Value *record_as_dict(Evaluator *ev, const Value *record);
+Value *record_replaced(Evaluator *ev, const Value *record, const Arguments *changes);
+void make_enumeration(Evaluator *ev, Value *class);
+
 // statement.c
 
 void execute(Evaluator *ev, const Node *statement);
 Value *define_function(Evaluator *ev, const Node *definition);
 
+// What a context manager or fixture yields, with the modes that held there; or else `value`.
+Value *enter_generator(Evaluator *ev, Value *value);
+
 // The items that a loop visits: a long range is cut short.
 ValueVec loop_items(Evaluator *ev, Value *iterable);
 
-// call.c, builtins.c, methods.c, library.c
+// call.c, unknown_calls.c, builtins.c, methods.c, library.c
 
 Value *evaluate_call(Evaluator *ev, const Node *call);
 Value *call_value(Evaluator *ev, Value *callee, const Arguments *arguments);

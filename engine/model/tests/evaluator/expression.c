@@ -25,24 +25,6 @@ static Value *evaluate_constant(Evaluator *ev, const Node *node)
     return value_bool(ev, str_is(node->name, "True"));
 }
 
-Value *value_as_text(Evaluator *ev, const Value *value)
-{
-    Value *text = value_new(ev, VALUE_STRING);
-    int64_t integer = 0;
-    if (value->kind == VALUE_STRING || value->kind == VALUE_DEVICE) {
-        text->text = value->text;
-        text->is_incomplete = value->is_incomplete;
-    } else if (value->kind == VALUE_DTYPE) {
-        text->text = str_concat(ev->arena, S("torch."), dtype_name(value->dtype));
-    } else if (value->kind == VALUE_NUMBER && !value->is_float
-               && value_to_integer(&integer, value)) {
-        text->text = str_format(ev->arena, "%lld", (long long)integer);
-    } else {
-        text->is_incomplete = true;
-    }
-    return text;
-}
-
 // The source between the opening quote or previous field and this field's brace.
 static Str literal_before(Str *rest)
 {
@@ -237,6 +219,8 @@ static Value *evaluate_yield(Evaluator *ev, const Node *node)
     if (!ev->scope->yielded)
         ev->scope->yielded = value_new(ev, VALUE_LIST);
     ev->scope->yielded->is_generator = true;
+    ev->scope->yielded->scope = ev->scope;
+    ev->scope->modes_at_yield = ev->modes;
     if (str_is(node->name, "yield"))
         list_add(ev, ev->scope->yielded, value);
     else

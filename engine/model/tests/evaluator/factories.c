@@ -25,7 +25,7 @@ Layout layout_from_arguments(const Arguments *arguments, size_t position, const 
     while (position + sizes.count < arguments->positional.count
            && !value_is(sizes.items[sizes.count], VALUE_DTYPE))
         sizes.count++;
-    bool may_be_list = sizes.count == 1 && !value_is_number(first);
+    bool may_be_list = sizes.count == 1 && !value_is_scalar(first);
     return may_be_list ? layout_unknown() : layout_from_sizes(sizes);
 }
 
@@ -73,8 +73,9 @@ static void describe_data(Evaluator *ev, Tensor *tensor, Value *data)
         layout_add_axis(&layout, level->is_incomplete ? -1 : (int64_t)level->items.count);
         level = level->items.count ? level->items.items[0] : NULL;
     }
-    tensor->layout = value_is_unknown(data) ? layout_unknown() : layout_contiguous(layout);
-    tensor->is_origin_unknown = value_is_unknown(data);
+    // Whatever the data is, the tensor that is made from it has no gaps.
+    bool is_unknown = value_is_unknown(data) && !data->is_scalar;
+    tensor->layout = is_unknown ? layout_unknown() : layout_contiguous(layout);
 }
 
 static Layout line_of(int64_t size)

@@ -81,7 +81,7 @@ static Value *run_fixture(Evaluator *ev, Value *fixture, Str name)
     if (ev->row->self)
         scope_put(ev, request->scope, S("cls"), ev->row->plan->class);
     Value *result = call_with_fixtures(ev, fixture, request);
-    return result->is_generator && result->items.count ? result->items.items[0] : result;
+    return enter_generator(ev, result);
 }
 
 // A parameter that nothing supplies. PyTorch's device-generic tests get their device this way.

@@ -1,10 +1,9 @@
 // Calls of functions from outside the tree, by the role that the rules give their names.
 #include <math.h>
 
+#include "engine/model/tests/evaluator/library.h"
 #include "engine/model/tests/evaluator/rows.h"
 #include "engine/model/tests/evaluator/tensor.h"
-
-typedef Value *Handler(Evaluator *ev, Value *callee, const Arguments *arguments);
 
 LibraryRole value_role(Evaluator *ev, const Value *value)
 {
@@ -53,8 +52,8 @@ static Value *apply_mark(Evaluator *ev, Value *callee, const Arguments *argument
 
 static Value *end_test(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
-    (void)arguments;
     ev->flow = value_role(ev, callee) == LIBRARY_SKIP_NOW ? FLOW_SKIP : FLOW_RAISE;
+    ev->raised_at = site_here(ev, arguments->node);
     return ev->none;
 }
 
@@ -132,6 +131,11 @@ static Value *copy_of(Evaluator *ev, Value *value)
         FOR_EACH(item, value->items)
             VEC_PUSH(ev->arena, &copy->items, copy_of(ev, *item));
     }
+    if (value->kind == VALUE_OBJECT) {
+        copy->scope = scope_new(ev, NULL);
+        FOR_EACH(entry, value->scope->names.entries)
+            scope_put(ev, copy->scope, entry->key, entry->value);
+    }
     leave(ev);
     return copy;
 }
@@ -152,68 +156,45 @@ static Value *make_partial(Evaluator *ev, Value *callee, const Arguments *argume
     return partial_new(ev, arguments->positional.items[0], rest);
 }
 
-// Each of `rows` with each item of `column` added. A huge product keeps every item but not every
-// combination.
-static Value *extend_rows(Evaluator *ev, const Value *rows, Value *column)
-{
-    ValueVec items;
-    Value *longer = value_new(ev, VALUE_LIST);
-    longer->is_incomplete = !value_items(&items, ev, column) || rows->is_incomplete;
-    size_t count = rows->items.count * items.count;
-    bool is_sampled = count > MAX_ITEMS / 4;
-    if (is_sampled)
-        count = rows->items.count > items.count ? rows->items.count : items.count;
-    longer->is_incomplete |= is_sampled;
-    for (size_t i = 0; i < count && ev->steps_left; i++) {
-        size_t index = is_sampled ? i % rows->items.count : i / items.count;
-        Value *row = value_list(ev, rows->items.items[index]->items);
-        row->is_tuple = true;
-        list_add(ev, row, items.items[i % items.count]);
-        list_add(ev, longer, row);
-    }
-    return longer;
-}
-
-static Value *make_product(Evaluator *ev, Value *callee, const Arguments *arguments)
-{
-    (void)callee;
-    Value *rows = value_new(ev, VALUE_LIST);
-    list_add(ev, rows, value_new(ev, VALUE_LIST));
-    int64_t repeats = value_integer_or(argument(arguments, BY_KEYWORD, "repeat"), 1);
-    for (int64_t i = 0; i < repeats && spend(ev, 1); i++) {
-        FOR_EACH(column, arguments->positional)
-            rows = extend_rows(ev, rows, *column);
-    }
-    return rows;
-}
-
-static Value *make_chain(Evaluator *ev, Value *callee, const Arguments *arguments)
-{
-    (void)callee;
-    Value *list = value_new(ev, VALUE_LIST);
-    FOR_EACH(part, arguments->positional)
-        list_extend(ev, list, *part);
-    return list;
-}
-
 // `callee` is a record type whose arguments name the fields, or a namespace that takes keywords.
 static Value *make_record(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
     if (!callee->arguments && value_role(ev, callee) == LIBRARY_RECORD_TYPE)
         return remember_call(ev, callee, arguments);
-    Value *record = object_new(ev, NULL);
-    Value *fields = argument(callee->arguments, 1, "field_names");
-    if (value_is(fields, VALUE_STRING)) {
-        StrVec names = split_names(ev->arena, fields->text);
-        fields = value_new(ev, VALUE_LIST);
-        FOR_EACH(name, names)
-            list_add(ev, fields, value_text(ev, VALUE_STRING, *name));
-    }
-    for (size_t i = 0; fields && i < fields->items.count && i < arguments->positional.count; i++)
-        scope_put(ev, record->scope, fields->items.items[i]->text, arguments->positional.items[i]);
-    FOR_EACH(entry, arguments->keywords.entries)
-        scope_put(ev, record->scope, entry->key, entry->value);
-    return record;
+    return record_new(ev, callee->arguments, arguments);
+}
+
+// As a function or as a method.
+static Value *use_record(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    const Value *record = argument_or_unknown(ev, arguments, 0, NULL);
+    if (value_is(callee->inner, VALUE_OBJECT))
+        record = callee->inner;
+    if (record->kind != VALUE_OBJECT)
+        return call_unknown(ev, callee, arguments);
+    return value_role(ev, callee) == LIBRARY_RECORD_FIELDS ? record_as_dict(ev, record)
+                                                           : record_replaced(ev, record, arguments);
+}
+
+// `wraps(original)(wrapper)`
+static Value *keep_wrapper(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    return callee->arguments ? argument_or_unknown(ev, arguments, 0, NULL)
+                             : remember_call(ev, callee, arguments);
+}
+
+static Value *is_tensor(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    Truth truth = value_is_instance(ev, argument_or_unknown(ev, arguments, 0, "obj"),
+                                    value_text(ev, VALUE_EXTERNAL, S("Tensor")));
+    return value_from_truth(ev, truth, arguments->node);
+}
+
+static Value *some_number(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    return value_some_number(ev, arguments->node);
 }
 
 static Value *number_limits(Evaluator *ev, Value *callee, const Arguments *arguments)
@@ -296,6 +277,10 @@ static Value *tensor_function(Evaluator *ev, Value *callee, const Arguments *arg
     if (is_decoration(arguments))
         return arguments->positional.items[0];
     Str name = operator_name(ev, callee->text);
+    Value *left = argument(arguments, 0, NULL);
+    Value *right = argument(arguments, 1, NULL);
+    if (value_is_scalar(left) && value_is_scalar(right) && str_is(callee->text, "operator.mul"))
+        return apply_binary(ev, arguments->node, S("*"), left, right);
     const TensorWord *word = vocabulary_tensor_word(ev->vocabulary, name);
     ValueVec given = flatten_arguments(ev, arguments);
     FOR_EACH(value, given) {
@@ -359,6 +344,16 @@ static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_PARTIAL] = make_partial,
     [LIBRARY_PRODUCT] = make_product,
     [LIBRARY_CHAIN] = make_chain,
+    [LIBRARY_WRAPS] = keep_wrapper,
+    [LIBRARY_REDUCE] = reduce,
+    [LIBRARY_COMBINATIONS] = make_combinations,
+    [LIBRARY_DEFAULT_DICT] = make_default_dict,
+    [LIBRARY_MAP_LEAVES] = map_leaves,
+    [LIBRARY_FIELD] = remember_call,
+    [LIBRARY_RECORD_FIELDS] = use_record,
+    [LIBRARY_RECORD_COPY] = use_record,
+    [LIBRARY_IS_TENSOR] = is_tensor,
+    [LIBRARY_SOME_NUMBER] = some_number,
     [LIBRARY_RECORD] = make_record,
     [LIBRARY_RECORD_TYPE] = make_record,
     [LIBRARY_NUMBER_LIMITS] = number_limits,

@@ -92,33 +92,6 @@ static Value *call_dict_method(Evaluator *ev, Value *dict, Str name, const Argum
     return ev->none;
 }
 
-static Value *call_text_method(Evaluator *ev, Value *text, Str name, const Arguments *arguments)
-{
-    const Value *other = argument(arguments, 0, NULL);
-    if (str_is(name, "format")) {
-        Value *start = value_copy(ev, text);
-        start->is_incomplete |= str_cut(&start->text, NULL, text->text, S("{"));
-        return start;
-    }
-    if (text->is_incomplete || !spend(ev, text->text.len))
-        return NULL;
-    if (str_is(name, "lower"))
-        return value_text(ev, VALUE_STRING, str_lower(ev->arena, text->text));
-    if (!value_is(other, VALUE_STRING) || other->is_incomplete || other->text.len == 0)
-        return NULL;
-    if (str_is(name, "startswith"))
-        return value_bool(ev, str_starts_with(text->text, other->text));
-    if (str_is(name, "endswith"))
-        return value_bool(ev, str_ends_with(text->text, other->text));
-    if (!str_is(name, "split"))
-        return NULL;
-    Value *list = value_new(ev, VALUE_LIST);
-    StrVec parts = str_split(ev->arena, text->text, other->text);
-    FOR_EACH(part, parts)
-        list_add(ev, list, value_text(ev, VALUE_STRING, *part));
-    return list;
-}
-
 // What is used as a tensor is one.
 static Value *call_on_unknown(Evaluator *ev, Value *receiver, Str name, const Arguments *arguments)
 {

@@ -30,7 +30,7 @@ static Operands gather_operands(Evaluator *ev, const TensorCall *call)
         if (value == out && value != call->self)
             continue;
         operands.lineage = lineage_merge(ev, operands.lineage, value->lineage);
-        operands.has_unknown |= value_is_unknown(value);
+        operands.has_unknown |= value_is_unknown(value) && !value->is_scalar;
         operands.has_fraction |= value->is_float;
         if (!value->tensor)
             continue;
@@ -177,9 +177,11 @@ static Layout result_layout(const TensorCall *call, ValueVec tensors)
 // Where the back end is switched on by a `with` block, all else is the reference, wherever it runs.
 static Place running_place(const Evaluator *ev, const TensorCall *call, Place place)
 {
-    bool is_bypassed =
-        ev->needs_enabling && !ev->modes.is_backend_enabled && !call->word->callee.is_direct;
-    return is_bypassed ? PLACE_HOST : place;
+    if (!ev->needs_enabling)
+        return place;
+    if (!ev->modes.is_backend_enabled && !call->word->callee.is_direct)
+        return PLACE_HOST;
+    return place == PLACE_UNKNOWN ? PLACE_DEVICE : place;
 }
 
 static bool has_scalar_operand(const TensorCall *call)
@@ -187,7 +189,7 @@ static bool has_scalar_operand(const TensorCall *call)
     const Value *first = argument(call->arguments, 0, "input");
     const Value *second = argument(call->arguments, 1, "other");
     const Value *third = argument(call->arguments, 2, NULL);
-    return value_is_number(first) || value_is_number(second) || value_is_number(third);
+    return value_is_scalar(first) || value_is_scalar(second) || value_is_scalar(third);
 }
 
 void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inputs)

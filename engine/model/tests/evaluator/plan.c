@@ -3,7 +3,8 @@
 #include "engine/model/tests/evaluator/rows.h"
 #include "engine/model/tests/evaluator/tensor.h"
 
-StrVec split_names(Arena *arena, Str text)
+// `a, b` or `a b`
+static StrVec split_names(Arena *arena, Str text)
 {
     StrVec names = {0};
     size_t start = 0;
@@ -17,7 +18,7 @@ StrVec split_names(Arena *arena, Str text)
     return names;
 }
 
-static StrVec names_in(Evaluator *ev, const Value *value)
+StrVec names_in(Evaluator *ev, const Value *value)
 {
     if (value_is(value, VALUE_STRING))
         return split_names(ev->arena, value->text);
@@ -32,8 +33,8 @@ static bool always_skips(Evaluator *ev, const Value *mark)
     LibraryRole role = value_role(ev, mark);
     const Value *condition = argument(mark->arguments, 0, "condition");
     // pytest takes a condition in a string for code, which is not followed.
-    Truth truth =
-        condition && condition->kind != VALUE_STRING ? value_truth(condition) : TRUTH_UNKNOWN;
+    bool is_certain = condition && condition->kind != VALUE_STRING && !condition->is_assumed;
+    Truth truth = is_certain ? value_truth(condition) : TRUTH_UNKNOWN;
     if (role == LIBRARY_EXPECTED_FAILURE)
         return !condition || truth == TRUTH_YES;
     return role == LIBRARY_SKIP_MARK || (role == LIBRARY_SKIP_IF && truth == TRUTH_YES)
@@ -62,7 +63,7 @@ static Value *read_row(Evaluator *ev, Value *row, size_t name_count)
     }
     if (name_count == 1)
         return value_list(ev, (ValueVec){&row, 1, 1});
-    return row->kind == VALUE_LIST ? row : value_new(ev, VALUE_LIST);
+    return row->kind == VALUE_LIST || row->kind == VALUE_OBJECT ? row : value_new(ev, VALUE_LIST);
 }
 
 static void add_axis(Evaluator *ev, TestPlan *plan, Axis axis, Value *rows)

@@ -23,6 +23,7 @@ struct Recorder {
     TestRun *run;
     Map groups;
     Map comparisons_seen;
+    Map handovers_seen;
     size_t comparison_count;
     size_t novelty;
 };
@@ -159,9 +160,11 @@ const Inputs *record_call(Recorder *recorder, const Step *step, Site site, Value
     if (step->place != PLACE_DEVICE)
         return &entry->use->inputs;
     Inputs inputs = describe_inputs(tensors, traits);
-    bool is_unknown = tensors.count == 0 || tensors.items[0]->tensor->layout.has_unknown_rank;
+    // A gradient comes first, and its shape is often less well known than that of the input.
+    while (tensors.count && tensors.items[0]->tensor->layout.has_unknown_rank)
+        tensors = (ValueVec){tensors.items + 1, tensors.count - 1, 0};
     Str shapes;
-    if (!(inputs.traits & INPUT_EMPTY) && !is_unknown && is_new_shape(recorder, entry, tensors)) {
+    if (!(inputs.traits & INPUT_EMPTY) && tensors.count && is_new_shape(recorder, entry, tensors)) {
         shapes = shapes_text(recorder, tensors);
         inputs.shapes = (StrVec){&shapes, 1, 1};
     }
@@ -209,7 +212,7 @@ void record_comparison(Recorder *recorder, const Comparison *comparison)
         return;
     if (recorder->run->comparisons.count == COMPARISONS_KEPT) {
         record_obstacle(recorder, (Obstacle){OBSTACLE_BUDGET, comparison->anchor});
-        record_escape(recorder);
+        record_escape(recorder, (Obstacle){OBSTACLE_BUDGET, comparison->anchor});
         return;
     }
     map_put(recorder->scratch, &recorder->comparisons_seen, str_copy(recorder->scratch, key), NULL);
@@ -230,9 +233,21 @@ void record_obstacle(Recorder *recorder, Obstacle obstacle)
 {
     if (recorder->run->obstacle.kind == OBSTACLE_NONE)
         recorder->run->obstacle = obstacle;
+    if (recorder->run->blind_spot.kind == OBSTACLE_NONE && obstacle.kind != OBSTACLE_CALL)
+        recorder->run->blind_spot = obstacle;
 }
 
-void record_escape(Recorder *recorder)
+void record_escape(Recorder *recorder, Obstacle obstacle)
 {
-    recorder->run->results_escape = true;
+    if (recorder->run->escape.kind == OBSTACLE_NONE)
+        recorder->run->escape = obstacle;
+}
+
+void record_handover(Recorder *recorder, Str key, Obstacle obstacle)
+{
+    if (map_has(&recorder->handovers_seen, key))
+        return;
+    key = str_copy(recorder->arena, key);
+    map_put(recorder->scratch, &recorder->handovers_seen, key, NULL);
+    VEC_PUSH(recorder->arena, &recorder->run->handovers, (Handover){key, obstacle});
 }

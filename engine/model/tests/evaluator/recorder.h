@@ -16,7 +16,8 @@ const Inputs *record_gradient(Recorder *recorder, const Step *step, Site site);
 
 void record_comparison(Recorder *recorder, const Comparison *comparison);
 void record_obstacle(Recorder *recorder, Obstacle obstacle);
-void record_escape(Recorder *recorder);
+void record_escape(Recorder *recorder, Obstacle obstacle);
+void record_handover(Recorder *recorder, Str key, Obstacle obstacle);
 
 // How many comparisons were made, repeats included; and how often something new was learnt.
 size_t recorded_comparison_count(const Recorder *recorder);

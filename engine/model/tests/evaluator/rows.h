@@ -40,8 +40,8 @@ Value *row_value(Evaluator *ev, Str name, const Node *node);
 // Calls a test or fixture with the values that its parameters name.
 Value *call_with_fixtures(Evaluator *ev, Value *callee, Value *request);
 
-// `a, b` or `a b`
-StrVec split_names(Arena *arena, Str text);
+// Names given in one string or as a list.
+StrVec names_in(Evaluator *ev, const Value *value);
 
 // For plan_test: the fixture of that name, or NULL; and the mark that makes it one.
 Value *find_fixture(Evaluator *ev, const TestPlan *plan, Str name);

@@ -110,6 +110,8 @@ static Value *find_module_member(Evaluator *ev, const Value *module, Str name)
         || vocabulary_comparer(ev->vocabulary, qualified))
         return external_value(ev, qualified);
     Value *member = assumed_value(ev, name);
+    if (member)
+        member->is_assumed = true;
     Scope *scope = member ? NULL : scope_of_module(ev, from, module->text);
     if (scope)
         member = scope_get(ev, scope, name);
@@ -250,11 +252,19 @@ Value *scope_get(Evaluator *ev, Scope *scope, Str name)
     return value;
 }
 
+Value *find_name(Evaluator *ev, Str name)
+{
+    Value *value = NULL;
+    for (Scope *scope = ev->scope; scope && !value; scope = scope->outer)
+        value = scope_get(ev, scope, name);
+    return value;
+}
+
 Value *look_up(Evaluator *ev, const Node *name)
 {
-    Value *value = map_get_pointer(&ev->external_names, name);
-    for (Scope *scope = ev->scope; scope && !value; scope = scope->outer)
-        value = scope_get(ev, scope, name->name);
+    Value *value = name->var ? NULL : map_get_pointer(&ev->external_names, name);
+    if (!value)
+        value = find_name(ev, name->name);
     if (value)
         return value;
     // A local that no statement on this path has bound is not a built-in.

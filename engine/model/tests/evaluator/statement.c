@@ -6,6 +6,9 @@ enum {
     // Nested loops over ranges share this many rounds, but each gets at least the fewest.
     RANGE_ROUNDS = 32,
     FEWEST_ROUNDS = 2,
+    // Past so many steps in one row, as a reference written in loops takes, ranges shrink further.
+    LONG_ROW = 30000,
+    ENDLESS_ROW = 100000,
     WHILE_ROUNDS = 8,
 };
 
@@ -28,6 +31,8 @@ static bool gives_up(Evaluator *ev, const Node *block)
         last = statement;
     if (!last || last->kind == NODE_THROW)
         return last != NULL;
+    if (last->kind == NODE_ASSERT)
+        return node_is_named(node_child(last, ROLE_CONDITION), NODE_CONSTANT, "False");
     const Node *value = node_child(last, ROLE_VALUE);
     if (last->kind == NODE_EXPRESSION && node_is(value, NODE_CALL)) {
         Str name = python_qualified_name(ev->arena, node_child(value, ROLE_CALLEE));
@@ -46,7 +51,7 @@ static void execute_if(Evaluator *ev, const Node *statement)
     Value *condition = evaluate(ev, node_child(statement, ROLE_CONDITION));
     const Node *body = node_child(statement, ROLE_BODY);
     const Node *otherwise = node_child(statement, ROLE_ELSE);
-    bool is_unknown = value_truth(condition) == TRUTH_UNKNOWN;
+    bool is_unknown = value_truth(condition) == TRUTH_UNKNOWN || condition->is_assumed;
     if (is_unknown && gives_up(ev, body)) {
         if (condition->is_negated)
             assert_claim(ev, condition);
@@ -55,6 +60,10 @@ static void execute_if(Evaluator *ev, const Node *statement)
         if (!condition->is_negated)
             assert_claim(ev, condition);
         execute(ev, body);
+    } else if (is_unknown && condition->claim && condition->is_negated && !otherwise) {
+        // What a test does about a mismatch, such as describing it, is not on its usual way.
+        if (can_fail(body))
+            assert_claim(ev, condition);
     } else {
         execute(ev, decide(ev, condition) ? body : otherwise);
     }
@@ -67,9 +76,16 @@ ValueVec loop_items(Evaluator *ev, Value *iterable)
     size_t rounds = ev->loop_weight ? RANGE_ROUNDS / ev->loop_weight : 0;
     if (rounds < FEWEST_ROUNDS)
         rounds = FEWEST_ROUNDS;
-    if (iterable->is_range && items.count > rounds)
-        items.count = items.capacity = rounds;
-    return items;
+    size_t spent = ev->steps_before_row - ev->steps_left;
+    if (spent > LONG_ROW)
+        rounds = spent > ENDLESS_ROW ? 1 : FEWEST_ROUNDS;
+    if (!iterable->is_range || items.count <= rounds)
+        return items;
+    // The first rounds and the last: ends are where tests put their special cases.
+    ValueVec sample = {0};
+    for (size_t i = 0; i < rounds; i++)
+        VEC_PUSH(ev->arena, &sample, i > 0 && i + 1 == rounds ? VEC_LAST(items) : items.items[i]);
+    return sample;
 }
 
 // False if the loop is over.
@@ -138,14 +154,21 @@ static void enter_context(Evaluator *ev, const Value *context)
     }
 }
 
+Value *enter_generator(Evaluator *ev, Value *value)
+{
+    if (!value->is_generator || value->items.count == 0)
+        return value;
+    ev->modes = value->scope->modes_at_yield;
+    return value->items.items[0];
+}
+
 static void execute_with(Evaluator *ev, const Node *statement)
 {
     Modes modes = ev->modes;
     FOR_ROLE(item, statement, ROLE_ITEM) {
         Value *context = evaluate(ev, node_child(item, ROLE_VALUE));
         enter_context(ev, context);
-        bool is_generator = context->is_generator && context->items.count > 0;
-        assign(ev, node_child(item, ROLE_TARGET), is_generator ? context->items.items[0] : context);
+        assign(ev, node_child(item, ROLE_TARGET), enter_generator(ev, context));
     }
     execute(ev, node_child(statement, ROLE_BODY));
     if (ev->flow == FLOW_RAISE && ev->modes.expects_error)
@@ -195,8 +218,10 @@ static void execute_raise(Evaluator *ev, const Node *statement)
     if (node_is(error, NODE_CALL))
         error = node_child(error, ROLE_CALLEE);
     bool skips = value_role(ev, evaluate(ev, error)) == LIBRARY_SKIP_NOW;
-    if (ev->flow == FLOW_NEXT)
-        ev->flow = skips ? FLOW_SKIP : FLOW_RAISE;
+    if (ev->flow != FLOW_NEXT)
+        return;
+    ev->flow = skips ? FLOW_SKIP : FLOW_RAISE;
+    ev->raised_at = site_here(ev, statement);
 }
 
 static void assert_condition(Evaluator *ev, const Node *condition)
@@ -300,6 +325,8 @@ static void execute_class(Evaluator *ev, const Node *definition)
         class->scope->function = class;
         FOR_ROLE(base, definition, ROLE_BASE)
             VEC_PUSH(ev->arena, &class->keys, evaluate(ev, base));
+        if (class->keys.count && value_role(ev, VEC_LAST(class->keys)) == LIBRARY_ENUMERATION)
+            make_enumeration(ev, class);
     }
     bind_name(ev, definition->name, apply_decorators(ev, definition, class));
 }
@@ -307,7 +334,7 @@ static void execute_class(Evaluator *ev, const Node *definition)
 static void execute_unknown(Evaluator *ev, const Node *statement)
 {
     note_obstacle(ev, OBSTACLE_SYNTAX, statement);
-    record_escape(ev->recorder);
+    record_escape(ev->recorder, obstacle_at(ev, OBSTACLE_SYNTAX, statement));
 }
 
 static void (*const executors[NODE_KIND_COUNT])(Evaluator *, const Node *) = {

@@ -45,6 +45,13 @@ Value *tensor_overwrite(Evaluator *ev, Value *target, const Value *result)
     return target;
 }
 
+static Value *unknown_size(Evaluator *ev, const Node *node)
+{
+    Value *size = value_some_number(ev, node);
+    size->is_from_data = true;
+    return size;
+}
+
 Value *tensor_sizes(Evaluator *ev, const Value *tensor)
 {
     const Layout *layout = &tensor->tensor->layout;
@@ -55,7 +62,7 @@ Value *tensor_sizes(Evaluator *ev, const Value *tensor)
     for (int axis = 0; axis < layout->rank; axis++) {
         bool is_unknown = layout->has_unknown_sizes && layout->sizes[axis] >= SOME_SIZE / 2;
         list_add(ev, sizes,
-                 is_unknown ? value_from_truth(ev, TRUTH_UNKNOWN, NULL)
+                 is_unknown ? unknown_size(ev, NULL)
                             : value_integer(ev, (double)layout->sizes[axis]));
     }
     return sizes;
@@ -164,10 +171,11 @@ static Value *answer_query(Evaluator *ev, const TensorCall *call)
         Value *sizes = tensor_sizes(ev, call->self);
         return axis ? get_item(ev, node, sizes, axis) : sizes;
     }
-    if (role == TENSOR_RANK && !layout->has_unknown_rank)
-        return value_integer(ev, layout->rank);
-    if (role == TENSOR_COUNT && !layout->has_unknown_sizes)
-        return value_integer(ev, (double)layout_count(layout));
+    if (role == TENSOR_RANK)
+        return layout->has_unknown_rank ? unknown_size(ev, node) : value_integer(ev, layout->rank);
+    if (role == TENSOR_COUNT)
+        return layout->has_unknown_sizes ? unknown_size(ev, node)
+                                         : value_integer(ev, (double)layout_count(layout));
     if (role == TENSOR_IS_CONTIGUOUS && !call->self->tensor->is_origin_unknown)
         return value_bool(ev, layout_is_contiguous(layout));
     Value *answer = dtype_attribute(ev, call->self->tensor->dtype, call->word->callee.name);

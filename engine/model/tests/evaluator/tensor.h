@@ -95,6 +95,7 @@ Value *call_comparer(Evaluator *ev, Str name, const Comparer *comparer, const Ar
 
 // What the result of an operator claims, as `a == b` and `(a - b).abs().max() < bound` do; or NULL.
 const Claim *operator_claim(Evaluator *ev, const TensorCall *call);
+bool can_fail(const Node *code); // it raises or asserts
 void assert_claim(Evaluator *ev, const Value *value);
 
 // A helper that takes two tensors and tolerances, and compares in a way of its own, is a

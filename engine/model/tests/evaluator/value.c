@@ -99,6 +99,13 @@ Value *value_from_truth(Evaluator *ev, Truth truth, const Node *node)
     return unknown;
 }
 
+Value *value_some_number(Evaluator *ev, const Node *node)
+{
+    Value *value = value_unknown(ev, node);
+    value->is_scalar = true;
+    return value;
+}
+
 static bool depends_on_data(const Value *value)
 {
     return value && (value->is_from_data || value->tensor);
@@ -184,6 +191,8 @@ Truth values_equal(Evaluator *ev, const Value *a, const Value *b)
         return externals_equal(ev, a, b);
     if (a->kind == VALUE_NONE || b->kind == VALUE_NONE) {
         const Value *other = a->kind == VALUE_NONE ? b : a;
+        if (other->is_scalar)
+            return TRUTH_NO;
         if (other->kind == VALUE_EXTERNAL ? value_role(ev, other) : other->kind != VALUE_UNKNOWN)
             return a->kind == b->kind;
     }
@@ -203,8 +212,11 @@ Truth values_equal(Evaluator *ev, const Value *a, const Value *b)
 bool value_items(ValueVec *items, Evaluator *ev, Value *value)
 {
     *items = (ValueVec){0};
-    if (value_is(value, VALUE_LIST) || value_is(value, VALUE_DICT)) {
-        *items = value->kind == VALUE_LIST ? value->items : value->keys;
+    if (value_is(value, VALUE_CLASS) && value_is(value->inner, VALUE_LIST))
+        value = value->inner;
+    bool is_record = value_is(value, VALUE_OBJECT) && value->items.count;
+    if (is_record || value_is(value, VALUE_LIST) || value_is(value, VALUE_DICT)) {
+        *items = value->kind == VALUE_DICT ? value->keys : value->items;
         items->capacity = items->count;
         if (items->count || !value->is_incomplete)
             return true;

@@ -17,14 +17,14 @@ typedef enum {
     VALUE_BOOL,     // number
     VALUE_NUMBER,   // number; `inner` is the fraction that it is a multiple of, if any
     VALUE_STRING,   // text
-    VALUE_LIST,     // items; also a tuple, set or generator
-    VALUE_DICT,     // keys, items
+    VALUE_LIST,     // items; also a tuple, set or generator (with its frame in `scope`)
+    VALUE_DICT,     // keys, items; `inner` makes what is missing, if anything does
     VALUE_SLICE,    // items: start, stop and step
     VALUE_DTYPE,    // dtype
     VALUE_DEVICE,   // text
     VALUE_TENSOR,   // tensor
     VALUE_FUNCTION, // site, scope (around it), items (marks); `inner` is what it wraps
-    VALUE_CLASS,    // site, scope (its members), items (marks), keys (bases)
+    VALUE_CLASS,    // site, scope (its members), items (marks), keys (bases); `inner` lists an enum
     VALUE_OBJECT,   // scope (its attributes); `inner` is its class, if it has one
     VALUE_SUPER,    // `inner` seen as an instance of the classes in `keys`
     VALUE_MODULE,   // text, scope
@@ -100,6 +100,8 @@ struct Value {
     bool is_negated : 1;    // an unknown that is the opposite of the one at `site`
     bool is_unlikely : 1;   // an unknown that is probably false
     bool is_dtype_like : 1; // an unknown that is the dtype of something
+    bool is_scalar : 1;     // an unknown that is a number
+    bool is_assumed : 1;    // a setting that the rules fix, which another run may set otherwise
     bool is_static : 1;
     bool is_class_method : 1;
     bool is_property : 1;
@@ -129,6 +131,8 @@ Value *value_list(Evaluator *ev, ValueVec items);
 Value *value_pair(Evaluator *ev, Value *first, Value *second);
 Value *value_from_truth(Evaluator *ev, Truth truth, const Node *node);
 
+Value *value_some_number(Evaluator *ev, const Node *node);
+
 // An unknown that is worked out from one or two values.
 Value *value_derived(Evaluator *ev, const Node *node, const Value *first, const Value *second);
 
@@ -145,6 +149,12 @@ static inline bool value_is_unknown(const Value *value)
 static inline bool value_is_number(const Value *value)
 {
     return value_is(value, VALUE_NUMBER) || value_is(value, VALUE_BOOL);
+}
+
+// A number, known or not.
+static inline bool value_is_scalar(const Value *value)
+{
+    return value_is_number(value) || (value && value->is_scalar);
 }
 
 // Neither absent nor None.

@@ -1,0 +1,58 @@
+// Calls of code that cannot be followed, and which operators such code might run.
+#include "engine/model/tests/evaluator/tensor.h"
+
+static void hand_over_name(Evaluator *ev, Str name, const Node *call)
+{
+    if (name.len && spend(ev, 1 + name.len / sizeof(Str)))
+        record_handover(ev->recorder, spelling_key(ev->arena, name_last_part(name)),
+                        obstacle_at(ev, OBSTACLE_CALL, call));
+}
+
+static void hand_over_body(Evaluator *ev, const Node *definition, const Node *call)
+{
+    FOR_DESCENDANT(node, definition) {
+        if (node->kind == NODE_CALL)
+            hand_over_name(ev, call_name(node), call);
+        else if (node->kind == NODE_BINARY || node->kind == NODE_UNARY)
+            hand_over_name(
+                ev, vocabulary_infix(ev->vocabulary, node->name, node->kind == NODE_UNARY), call);
+    }
+}
+
+static void hand_over(Evaluator *ev, const Value *value, const Node *call)
+{
+    while (value->kind == VALUE_PARTIAL)
+        value = value->inner;
+    hand_over_name(ev, value->text, call);
+    if (value->kind == VALUE_FUNCTION && !value->is_product)
+        hand_over_body(ev, value->site.node, call);
+}
+
+// Whether code that gets this value could run an operator, or compare results.
+static bool could_matter(Evaluator *ev, const Value *value)
+{
+    return value->tensor || value->lineage || value->kind == VALUE_OBJECT
+           || value_is_callable(ev, value);
+}
+
+Value *call_unknown(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Value *result = value_derived(ev, arguments->node, callee, NULL);
+    ValueVec given = flatten_arguments(ev, arguments);
+    bool matters = callee->lineage != NULL;
+    hand_over_name(ev, call_name(arguments->node), arguments->node);
+    hand_over(ev, callee, arguments->node);
+    FOR_EACH(value, given) {
+        result = value_derived(ev, arguments->node, result, *value);
+        matters |= could_matter(ev, *value);
+        hand_over(ev, *value, arguments->node);
+    }
+    if (!matters)
+        return result;
+    note_obstacle(ev, OBSTACLE_CALL, arguments->node);
+    if (lineage_has_device_step(result->lineage))
+        record_escape(ev->recorder, obstacle_at(ev, OBSTACLE_CALL, arguments->node));
+    if (result->is_from_data)
+        result->lineage = lineage_opaque(ev, result->lineage);
+    return result;
+}
