@@ -6,6 +6,7 @@ static const char *message_for(const PathPair *pair)
 {
     static const char *const messages[] = {
         [FORMULAS_UNSURE] = "not-comparable",
+        [FORMULAS_DIFFER_IN_PLACE] = "place-differs",
         [FORMULAS_DIFFER_IN_PRECISION] = "precision-differs",
         [FORMULAS_DIFFER_IN_CONSTANT] = "constant-differs",
         [FORMULAS_DIFFER_IN_FUNCTION] = "function-differs",
@@ -13,7 +14,7 @@ static const char *message_for(const PathPair *pair)
         [FORMULAS_DIFFER] = "formula-differs",
     };
     if (!pair->vector)
-        return "not-followed";
+        return pair->scalar ? "left-out-of-body" : "not-followed";
     return pair->scalar ? messages[pair->likeness] : "left-out-of-tail";
 }
 
@@ -43,10 +44,10 @@ static void give_evidence(CheckContext *cx, const char *key, const Node *node)
 }
 
 // One finding for each loop: later results mostly inherit the first one's fault.
-static void compare_with_tail(CheckContext *cx, const VectorLoop *vector_loop)
+static void compare_with_tail(CheckContext *cx, const Unit *unit, const VectorLoop *vector_loop)
 {
     const PathPair *shown = NULL;
-    PathPairVec pairs = pair_loop_with_tail(cx->scratch, cx->codebase, vector_loop);
+    PathPairVec pairs = pair_loop_with_tail(cx->scratch, unit, vector_loop);
     FOR_EACH(pair, pairs) {
         bool says_more =
             !shown || (shown->likeness == FORMULAS_UNSURE && pair->likeness > FORMULAS_UNSURE);
@@ -63,13 +64,13 @@ static void compare_with_tail(CheckContext *cx, const VectorLoop *vector_loop)
         report_pair(cx, shown, shown->scalar_node);
 }
 
-static void on_loop(CheckContext *cx, const Node *loop)
+static void judge_loop(CheckContext *cx, const Unit *unit, const Node *loop)
 {
     VectorLoop found;
-    if (!vector_loop_find(&found, cx->scratch, cx->codebase, loop))
+    if (!vector_loop_find(&found, cx->scratch, unit, loop))
         return;
     if (found.tail)
-        compare_with_tail(cx, &found);
+        compare_with_tail(cx, unit, &found);
     else if (found.remainder == REMAINDER_HANDLED)
         give_evidence(cx, "needs-no-tail", loop);
     else
@@ -80,11 +81,11 @@ static void on_loop(CheckContext *cx, const Node *loop)
                      });
 }
 
-static void on_call(CheckContext *cx, const Node *call)
+static void judge_call(CheckContext *cx, const Unit *unit, const Node *call)
 {
     if (!setting_lists_qualified(cx->settings, "paired_lambdas", call_name(call)))
         return;
-    PathPairVec pairs = pair_lambdas(cx->scratch, cx->codebase, call);
+    PathPairVec pairs = pair_lambdas(cx->scratch, unit, call);
     FOR_EACH(pair, pairs) {
         if (pair->likeness == FORMULAS_SAME)
             give_evidence(cx, "lambdas-agree", pair->vector_node);
@@ -93,13 +94,33 @@ static void on_call(CheckContext *cx, const Node *call)
     }
 }
 
+// Expanding a file reads its headers, which is not worth doing for one without vectors.
+static bool may_use_vectors(const CheckContext *cx)
+{
+    StrVec markers = setting_texts(cx->rules->settings, "vectors.markers");
+    FOR_EACH(marker, markers) {
+        if (str_contains(cx->source, *marker))
+            return true;
+    }
+    return false;
+}
+
+static void on_file(CheckContext *cx)
+{
+    if (!may_use_vectors(cx))
+        return;
+    Unit unit = unit_of(cx->codebase, cx->path);
+    FOR_DESCENDANT(node, unit.tree ? unit.tree->root : NULL) {
+        if (node_is_loop(node))
+            judge_loop(cx, &unit, node);
+        else if (node->kind == NODE_CALL)
+            judge_call(cx, &unit, node);
+    }
+}
+
 const Check check_vector_tail = {
     .name = "vector_tail",
     .languages = LANG_CPP,
-    .on = {[NODE_FOR] = on_loop,
-           [NODE_FOR_EACH] = on_loop,
-           [NODE_WHILE] = on_loop,
-           [NODE_DO_WHILE] = on_loop,
-           [NODE_CALL] = on_call},
+    .on_file = on_file,
     .names_own_evidence = true,
 };

@@ -1,5 +1,7 @@
 # How vector code is written in C++.
 vectors:
+  # A file that holds none of these has no vector loop and no pair of lambdas.
+  markers: [Vectorized, Vec256, loadu, "::load", "store(", "storeu(", "_vec("]
   # Templates whose first argument is the element type.
   types: [Vectorized, VectorizedN, Vec256]
   # Their members that give the number of lanes, and calls that choose one for each step.
@@ -12,6 +14,11 @@ vectors:
   # Calls that change the element type: to float, or to their template argument.
   widenings: [convert_bfloat16_float, convert_half_float, convert_to_float]
   conversions: [convert, "convert_from_float*", "convert_float_*"]
+  # Methods that apply a scalar function to each lane.
+  maps: [map]
+  # Class templates that serve as local arrays, and methods that give the data of a tensor.
+  arrays: [std::array]
+  data_pointers: [data_ptr, const_data_ptr, mutable_data_ptr]
   # Calls that combine the lanes of their last argument.
   reductions: ["reduce_*", "vec_reduce_*"]
   # Calls in a loop that compute nothing.
@@ -45,6 +52,16 @@ vectors:
     tanh: [tanhf, fast_tanh]
     erf: [erff, fast_erf]
     erfc: [erfcf]
+    erfinv: [erfinvf]
+    asinh: [asinhf]
+    acosh: [acoshf]
+    atanh: [atanhf]
+    atan2: [atan2f]
+    cbrt: [cbrtf]
+    hypot: [hypotf]
+    fmod: [fmodf]
+    lgamma: [lgammaf]
+    tgamma: [tgammaf]
     sigmoid: [fast_sigmoid]
     silu: [fast_silu]
     pow: [powf, fast_pow]
@@ -57,12 +74,20 @@ vectors:
     min: [minimum, fmin, fminf, clamp_max]
     clamp: []
     relu: []
-    neg: []
+    add: [plus]
+    sub: [minus]
+    mul: [multiplies]
+    div: [divides]
+    neg: [negate]
     fmadd: [fma, fmaf]
     fmsub: []
     blendv: []
   # The same function in other words: C++ expressions over its operands a, b and c.
   expansions: !open
+    add: ["a + b"]
+    sub: ["a - b"]
+    mul: ["a * b"]
+    div: ["a / b"]
     neg: ["-a"]
     fmadd: ["a * b + c"]
     fmsub: ["a * b - c"]
@@ -75,7 +100,7 @@ vectors:
     relu: ["max(a, 0)"]
     clamp: ["min(max(a, b), c)", "max(min(a, c), b)"]
   # These are nothing but their first expansion.
-  arithmetic: [neg, fmadd, fmsub, blendv]
+  arithmetic: [add, sub, mul, div, neg, fmadd, fmsub, blendv]
   # The functions that vectors have, by meaning; operators, comparisons and ?: need no entry.
   methods: [neg, sigmoid, rsqrt, reciprocal, sin, cos, silu, pow, max, min, clamp, relu]
   # The dtypes that have a vector path.
@@ -86,5 +111,5 @@ vectors:
     vector: []
     widest: []
     reduction: []
-  # Other functions of the library that run a vector loop.
-  helpers: ["vec::map*", "vec::reduce_all", "vec::vec_reduce_all"]
+  # Other functions that run a vector loop, and intrinsics that load or store a vector.
+  helpers: ["vec::map*", "vec::reduce_all", "vec::vec_reduce_all", "__riscv_vl*", "__riscv_vs*"]

@@ -53,6 +53,16 @@ items:
         effect: wrong-output
         text: "the vector body computes `{vector}` into `{place}` (line {vector_line}), but the tail does not."
         action: "Compute `{place}` in the tail on line {scalar_line} too."
+      left-out-of-body:
+        status: FAIL
+        effect: wrong-output
+        text: "the tail computes `{scalar}` into `{place}` (line {scalar_line}), but the vector body does not."
+        action: "Compute `{place}` in the vector loop on line {vector_line} too."
+      place-differs:
+        status: FAIL
+        effect: wrong-output
+        text: "the vector path (line {vector_line}) and the scalar path (line {scalar_line}) store `{vector}` at different offsets."
+        action: "Address `{place}` in the same way on lines {vector_line} and {scalar_line}."
       no-tail:
         status: FAIL
         effect: wrong-output

@@ -37,7 +37,7 @@ items:
         action: "If `{kernel}` is hot, vectorise around `{math}` by store, compute and reload."
       old-scalar:
         status: WARN
-        text: "`{kernel}` is edited and stays scalar, although a vector path exists."
+        text: "`{kernel}` is edited and runs scalar code only, although a vector path exists."
         action: "Consider adding a vector path to `{kernel}`."
       scalar-helper:
         status: WARN

@@ -1,6 +1,6 @@
 // The machine's calls: loads, stores, conversions, math functions and the file's own helpers.
-#include "engine/model/flow/definitions.h"
 #include "engine/model/value_type.h"
+#include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/machine.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ static bool is_listed(const Machine *machine, const char *list, const Node *call
     return setting_lists_qualified(machine->settings, list, call_name(call));
 }
 
-static Str meaning_of(const Machine *machine, Str spelling)
+Str machine_meaning(const Machine *machine, Str spelling)
 {
     const Yaml *functions = setting(machine->settings, "functions");
     if (yaml_get(functions, spelling))
@@ -85,35 +85,59 @@ static bool gather_operands(Operands *operands, Machine *machine, const Node *ca
     return true;
 }
 
-static const Formula *known_function(Machine *machine, const Node *call, Str meaning,
-                                     const Operands *operands)
+static const Formula *known_function(Machine *machine, Str spelling, const Operands *operands)
 {
+    Str meaning = machine_meaning(machine, spelling);
     const Formula *function = machine_function(machine, meaning, operands->items, operands->count);
-    if (!function->is_function || !str_eq(function->name, meaning) || function->is_vector
-        || call_receiver(call))
+    if (!function->is_function || !str_eq(function->name, meaning) || function->is_vector)
         return function;
     Formula scalar = *function;
-    scalar.scalar_function = name_last_part(call_name(call));
     // C's `expf` is `exp`.
-    if (str_eq(str_without_suffix(scalar.scalar_function, S("f")), meaning))
-        scalar.scalar_function = meaning;
+    bool is_plain = str_eq(str_without_suffix(spelling, S("f")), meaning);
+    scalar.scalar_function = is_plain ? meaning : spelling;
     return formula_new(machine->arena, scalar);
 }
 
-// The one definition of what is called, if the file has it; overloads are left alone.
-static const Node *definition_of(const Machine *machine, const Node *callee)
+static const Node *definition_of(const Machine *machine, const Node *callee,
+                                 const Operands *operands)
 {
-    const Node *value = resolved_value(machine->codebase, callee);
-    if (node_is(value, NODE_LAMBDA))
-        return value;
-    const Node *declaration = node_var(callee) ? callee->var->declaration : NULL;
-    if (!node_is(declaration, NODE_FUNCTION) || !node_child(declaration, ROLE_BODY))
-        return NULL;
-    FOR_EACH(mention, callee->var->mentions) {
-        if (node_is(*mention, NODE_FUNCTION))
-            return NULL;
+    NodeVec bodies = callable_bodies(machine->arena, machine->unit, callee);
+    bool takes_vectors = false;
+    for (size_t i = 0; i < operands->count; i++)
+        takes_vectors |= operands->items[i]->is_vector;
+    const Node *chosen = callable_for(machine->unit, bodies, takes_vectors);
+    // A library's overloads for vectors and for scalars mean the same, however each is written.
+    bool is_of_library = chosen && chosen->tree != machine->unit->tree && bodies.count > 1;
+    return is_of_library && machine->unit->callers.count == 0 ? NULL : chosen;
+}
+
+// What a helper leaves in a reference parameter is its caller's.
+static void write_back_references(Machine *machine, const Node *call, const Node *definition)
+{
+    const Node *argument = node_child(call, ROLE_ARGUMENT);
+    FOR_ROLE(parameter, definition, ROLE_PARAMETER) {
+        uint32_t flags = var_type(parameter->var).flags;
+        const Slot *slot = machine_slot(machine, &(Slot){.var = parameter->var});
+        if (argument && slot && slot->node != parameter && (flags & FLAG_REFERENCE)
+            && !(flags & FLAG_CONST))
+            machine_assign_to(machine, argument, slot->value, call);
+        argument = node_next_in_role(argument);
     }
-    return declaration;
+}
+
+// NULL if there is no such helper, or it cannot be followed.
+static const Formula *run_helper(Machine *machine, const Node *call, const Operands *operands)
+{
+    const Node *definition = definition_of(machine, call->first_child, operands);
+    // A method is not given its object.
+    size_t first = operands->count - node_count(call, ROLE_ARGUMENT);
+    if (!definition || node_count(definition, ROLE_PARAMETER) < operands->count - first)
+        return NULL;
+    const Formula *value =
+        machine_apply(machine, definition, operands->items + first, operands->count - first);
+    if (value)
+        write_back_references(machine, call, definition);
+    return value;
 }
 
 static const Formula *unknown_function(Machine *machine, const Node *call, const Operands *operands)
@@ -141,12 +165,31 @@ static const Formula *function_call(Machine *machine, const Node *call)
     Operands operands = {0};
     if (!gather_operands(&operands, machine, call))
         return NULL;
-    Str meaning = meaning_of(machine, name_last_part(call_name(call)));
+    Str spelling = name_last_part(call_name(call));
+    Str meaning = machine_meaning(machine, spelling);
+    if (meaning.len && operands.count && call_receiver(call))
+        return machine_function(machine, meaning, operands.items, operands.count);
     if (meaning.len && operands.count)
-        return known_function(machine, call, meaning, &operands);
-    const Node *definition = definition_of(machine, node_child(call, ROLE_CALLEE));
-    const Formula *value = machine_apply(machine, definition, operands.items, operands.count);
+        return known_function(machine, spelling, &operands);
+    const Formula *value = run_helper(machine, call, &operands);
     return value ? value : unknown_function(machine, call, &operands);
+}
+
+// `v.map(f)`; NULL for another call.
+static const Formula *mapped_lanes(Machine *machine, const Node *call)
+{
+    const Node *function = call_argument(call, 0);
+    if (!call_receiver(call) || !is_listed(machine, "maps", call))
+        return NULL;
+    const Formula *lane =
+        formula_as_vector(machine->arena, machine_evaluate(machine, call_receiver(call)), false);
+    Operands operands = {{lane}, 1};
+    Str spelling = name_last_part(node_name(function));
+    const Formula *value =
+        machine_meaning(machine, spelling).len
+            ? known_function(machine, spelling, &operands)
+            : machine_apply(machine, definition_of(machine, function, &operands), &lane, 1);
+    return value ? formula_as_vector(machine->arena, value, true) : NULL;
 }
 
 static const Formula *vector_load(Machine *machine, const Node *call, Str element)
@@ -207,6 +250,8 @@ const Formula *machine_call(Machine *machine, const Node *call)
     Type owner = node_is(callee, NODE_NAME) ? type_of_qualifier(callee) : (Type){0};
     Str element =
         type_is_vector(machine->codebase, owner) ? machine_element_type(machine, owner) : (Str){0};
+    if (is_scratch_array(machine, node_var(call_receiver(call))) && str_is(call_name(call), "data"))
+        return machine_evaluate(machine, call_receiver(call));
     if (count && is_listed(machine, "loads", call) && !call_receiver(call))
         return vector_load(machine, call, element);
     if (count && is_listed(machine, "stores", call) && (call_receiver(call) || count > 1))
@@ -222,5 +267,6 @@ const Formula *machine_call(Machine *machine, const Node *call)
         Type target = type_resolve(node_child(callee, ROLE_TEMPLATE));
         return converted_argument(machine, call, machine_element_type(machine, target));
     }
-    return function_call(machine, call);
+    const Formula *mapped = count == 1 ? mapped_lanes(machine, call) : NULL;
+    return mapped ? mapped : function_call(machine, call);
 }

@@ -9,9 +9,10 @@ enum {
     MAX_DEPTH = 300,
 };
 
-Machine machine_new(Arena *arena, Codebase *codebase)
+Machine machine_new(Arena *arena, const Unit *unit)
 {
-    return (Machine){arena, codebase, setting(codebase->rules->settings, "vectors")};
+    Codebase *codebase = unit->codebase;
+    return (Machine){arena, unit, codebase, setting(codebase->rules->settings, "vectors")};
 }
 
 bool type_is_vector(const Codebase *codebase, Type type)
@@ -69,7 +70,19 @@ static const Formula *opaque_value(Machine *machine, const Node *node)
     }
     if (type_is_vector(machine->codebase, type))
         return formula_unknown(machine->arena, code);
-    return formula_new(machine->arena, typed_symbol(machine, code, type));
+    Formula symbol = typed_symbol(machine, code, type);
+    symbol.address.is_distinct = setting_lists(machine->settings, "data_pointers", call_name(node));
+    return formula_new(machine->arena, symbol);
+}
+
+bool is_scratch_array(const Machine *machine, const Var *var)
+{
+    const Node *declaration = var ? var->declaration : NULL;
+    if (!node_is(declaration, NODE_VARIABLE) || !node_function(declaration)
+        || node_has(declaration, FLAG_STATIC))
+        return false;
+    return node_child(declaration, ROLE_SIZE)
+           || setting_lists_qualified(machine->settings, "arrays", var_type(var).name);
 }
 
 static const Formula *variable_symbol(Machine *machine, const Var *var)
@@ -81,9 +94,12 @@ static const Formula *variable_symbol(Machine *machine, const Var *var)
         return formula_unknown(machine->arena, var->name);
     symbol.is_known = true;
     symbol.has_index = machine_steps(machine, var);
-    symbol.address.is_scratch =
-        node_is(var->declaration, NODE_VARIABLE) && node_child(var->declaration, ROLE_SIZE)
-        && node_function(var->declaration) && !node_has(var->declaration, FLAG_STATIC);
+    symbol.address.is_scratch = is_scratch_array(machine, var);
+    symbol.address.is_distinct = node_is(var->declaration, NODE_PARAMETER) && !symbol.has_index;
+    if (symbol.address.is_scratch && !symbol.is_pointer) {
+        symbol.is_pointer = true;
+        symbol.type = machine_element_type(machine, type_argument(type, 0));
+    }
     return formula_new(machine->arena, symbol);
 }
 
@@ -113,7 +129,7 @@ const Formula *machine_initial_value(Machine *machine, const Node *variable)
         value = node_child(variable, ROLE_ARGUMENT);
     if (!variable->var)
         return formula_unknown(machine->arena, variable->name);
-    if (!value || node_child(variable, ROLE_SIZE))
+    if (!value || node_child(variable, ROLE_SIZE) || is_scratch_array(machine, variable->var))
         return variable_symbol(machine, variable->var);
     machine->uses_vectors |= type_is_vector(machine->codebase, var_type(variable->var));
     return held_by(machine, variable->var, machine_evaluate(machine, value));
@@ -143,7 +159,7 @@ static const Formula *outer_value(Machine *machine, const Node *name)
     const Definition *only = &definitions.items[0];
 
     // What it was set to does not depend on this step.
-    Machine outside = machine_new(machine->arena, machine->codebase);
+    Machine outside = machine_new(machine->arena, machine->unit);
     outside.steps = machine->steps;
     outside.depth = machine->depth;
     outside.bounds = machine->bounds;
@@ -173,6 +189,8 @@ static bool names_width(const Machine *machine, const Node *name)
     Str last = name_last_part(node_name(name));
     if (!setting_lists(machine->settings, "widths", last))
         return false;
+    if (is_scratch_array(machine, node_var(node_child(name, ROLE_OBJECT))))
+        return true;
     Type owner = node_is(name, NODE_MEMBER)
                      ? expression_type(machine->codebase, node_child(name, ROLE_OBJECT))
                      : type_of_qualifier(name);
@@ -254,6 +272,9 @@ static const Formula *evaluate(Machine *machine, const Node *node)
     switch (node->kind) {
     case NODE_NAME:
         return name_value(machine, node);
+    case NODE_CONSTANT:
+        return str_is(node->name, "this") ? opaque_value(machine, node)
+                                          : formula_constant(arena, str_is(node->name, "true"));
     case NODE_INDEX:
         return machine_load(machine, machine_pointer_to(machine, node), node);
     case NODE_UNARY:

@@ -20,7 +20,7 @@ static bool is_memory(const Node *place)
     return node_is(place, NODE_INDEX) || node_is_named(place, NODE_UNARY, "*");
 }
 
-static void assign_to(Machine *machine, const Node *target, const Formula *value, const Node *node)
+void machine_assign_to(Machine *machine, const Node *target, const Formula *value, const Node *node)
 {
     const Var *var =
         node_is(target, NODE_NAME) || node_is(target, NODE_VARIABLE) ? target->var : NULL;
@@ -28,7 +28,7 @@ static void assign_to(Machine *machine, const Node *target, const Formula *value
         machine_store(machine, machine_pointer_to(machine, target), value, node);
     } else if (node_is(target, NODE_CALL) && str_is(call_name(target), "std::tie")) {
         FOR_ROLE(part, target, ROLE_ARGUMENT)
-            assign_to(machine, part, value, node);
+            machine_assign_to(machine, part, value, node);
     } else if (var) {
         Str type = machine_element_type(machine, variable_type(machine->codebase, var));
         value = formula_convert(machine->arena, value, type);
@@ -52,7 +52,7 @@ const Formula *machine_assign(Machine *machine, const Node *assignment)
         Str sign = str_slice(assignment->name, 0, assignment->name.len - 1);
         value = formula_binary(machine->arena, sign, machine_evaluate(machine, target), value);
     }
-    assign_to(machine, target, value, assignment);
+    machine_assign_to(machine, target, value, assignment);
     return value;
 }
 
@@ -61,7 +61,7 @@ static void declare(Machine *machine, const Node *variable)
     if (node_child(variable, ROLE_ITEM)) {
         const Formula *whole = machine_evaluate(machine, node_child(variable, ROLE_VALUE));
         FOR_ROLE(part, variable, ROLE_ITEM)
-            assign_to(machine, part, whole, variable);
+            machine_assign_to(machine, part, whole, variable);
     } else if (variable->var) {
         const Formula *value = machine_initial_value(machine, variable);
         machine_set(machine, (Slot){variable->var, .place = variable->name, .value = value,
@@ -93,6 +93,17 @@ static void merge_arms(Machine *machine, const Formula *condition, const Machine
     }
 }
 
+// After `if (c) return a;` or `if (c) continue;` the rest of the block is the other arm.
+static void execute_other_arm(Machine *machine, const Node *statement, const Machine *taken)
+{
+    machine_execute(machine, node_child(statement, ROLE_ELSE));
+    if (!taken->returned && !taken->has_continued)
+        return;
+    for (const Node *rest = statement->next; rest; rest = rest->next)
+        machine_execute(machine, rest);
+    machine->has_continued |= taken->has_continued && node_is_loop(statement->parent->parent);
+}
+
 static void execute_if(Machine *machine, const Node *statement)
 {
     machine_execute(machine, node_child(statement, ROLE_INITIALIZER));
@@ -106,12 +117,11 @@ static void execute_if(Machine *machine, const Node *statement)
     Machine taken = *machine;
     machine->slots = before;
     machine->returned = NULL;
-    machine_execute(machine, node_child(statement, ROLE_ELSE));
-    // After `if (c) return a;` the rest of the block is the other arm.
-    for (const Node *rest = statement->next; taken.returned && !machine->returned && rest;
-         rest = rest->next)
-        machine_execute(machine, rest);
+    machine->has_continued = false;
+    execute_other_arm(machine, statement, &taken);
 
+    if (taken.has_continued != machine->has_continued)
+        give_up(machine, statement);
     if (taken.returned && machine->returned)
         machine->returned =
             formula_choice(machine->arena, condition, taken.returned, machine->returned);
@@ -120,24 +130,55 @@ static void execute_if(Machine *machine, const Node *statement)
     merge_arms(machine, condition, &taken);
 }
 
-// A loop over the lanes is the step itself. Any other is run once, alike in body and tail.
-static void execute_inner_loop(Machine *machine, const Node *loop)
+// `for (auto& lane : scratch)`
+static void execute_for_each_lane(Machine *machine, const Node *loop)
+{
+    const Node *array = node_child(loop, ROLE_VALUE);
+    const Node *lane = node_child(loop, ROLE_TARGET);
+    const Formula *pointer = machine_pointer_to(machine, array);
+    machine_assign_to(machine, lane, machine_load(machine, pointer, array), lane);
+    machine_execute(machine, node_child(loop, ROLE_BODY));
+    const Slot *slot = machine_slot(machine, &(Slot){.var = lane->var});
+    if (slot && (var_type(lane->var).flags & FLAG_REFERENCE))
+        machine_store(machine, pointer, slot->value, slot->node);
+}
+
+// A loop over the lanes is the step itself, and so is the loop of a helper that serves as a tail.
+// Any other is run once, alike in body and tail.
+static Formula inner_position(Machine *machine, const Node *loop)
 {
     const Node *range =
         node_child(loop, node_is(loop, NODE_FOR_EACH) ? ROLE_VALUE : ROLE_CONDITION);
-    StepperVec steppers = loop_steppers(machine->arena, loop);
-    Formula position = {FORMULA_SYMBOL, S("k"), S("inner position"), .type = S("int"),
-                        .is_known = true};
+    if (node_is(machine->loop, NODE_EXPRESSION))
+        return (Formula){FORMULA_INDEX, S("i"), .type = S("int")};
     if (machine_evaluate(machine, range)->has_width)
-        position = (Formula){FORMULA_WIDTH, S("k"), .type = S("int")};
+        return (Formula){FORMULA_WIDTH, S("k"), S(LANE_KEY), .type = S("int")};
+    return (Formula){FORMULA_SYMBOL, S("k"), S("inner position"), .type = S("int"),
+                     .is_known = true};
+}
+
+static void execute_inner_loop(Machine *machine, const Node *loop)
+{
+    if (node_is(loop, NODE_FOR_EACH) && node_child(loop, ROLE_TARGET)
+        && is_scratch_array(machine, node_var(node_child(loop, ROLE_VALUE)))) {
+        execute_for_each_lane(machine, loop);
+        machine->has_continued = false;
+        return;
+    }
+    StepperVec steppers = loop_steppers(machine->arena, loop);
+    const Formula *position = formula_new(machine->arena, inner_position(machine, loop));
     if (steppers.count == 0 || machine->loop == NULL)
         give_up(machine, loop);
+    const Node *start = node_child(loop, ROLE_INITIALIZER);
     FOR_EACH(stepper, steppers) {
-        if (!node_contains(loop, stepper->var->declaration))
+        const Node *first = node_is(start, NODE_EXPRESSION) ? start->first_child : start;
+        bool is_restarted = node_var(node_child(first, ROLE_TARGET)) == stepper->var;
+        if (!node_contains(loop, stepper->var->declaration) && !is_restarted)
             give_up(machine, loop);
-        machine_set(machine, (Slot){stepper->var, .value = formula_new(machine->arena, position)});
+        machine_set(machine, (Slot){stepper->var, .value = position});
     }
     machine_execute(machine, node_child(loop, ROLE_BODY));
+    machine->has_continued = false;
 }
 
 static void execute_expression(Machine *machine, const Node *expression)
@@ -155,7 +196,7 @@ static void execute_expression(Machine *machine, const Node *expression)
 
 void machine_execute(Machine *machine, const Node *statement)
 {
-    if (!statement || machine->returned)
+    if (!statement || machine->returned || machine->has_continued)
         return;
     if (machine->slots.count > MAX_SLOTS) {
         give_up(machine, statement);
@@ -174,6 +215,8 @@ void machine_execute(Machine *machine, const Node *statement)
         execute_inner_loop(machine, statement);
     } else if (statement->kind == NODE_RETURN && node_child(statement, ROLE_VALUE)) {
         machine->returned = machine_evaluate(machine, node_child(statement, ROLE_VALUE));
+    } else if (statement->kind == NODE_CONTINUE) {
+        machine->has_continued = true;
     } else if (statement->kind != NODE_EMPTY && statement->kind != NODE_ALIAS) {
         give_up(machine, statement);
     }
@@ -220,11 +263,13 @@ const Formula *machine_apply_to_inputs(Machine *machine, const Node *function)
     FOR_ROLE(parameter, function, ROLE_PARAMETER) {
         if (count == MAX_OPERANDS)
             return NULL;
+        Type type = type_resolve(node_child(parameter, ROLE_TYPE));
         Formula input = {
             FORMULA_INPUT,
             str_format(machine->arena, "arg%zu", count + 1),
             .value = (double)count,
-            .type = machine_element_type(machine, type_resolve(node_child(parameter, ROLE_TYPE))),
+            .type = machine_element_type(machine, type),
+            .is_vector = type_is_vector(machine->codebase, type),
             .has_index = true,
         };
         inputs[count++] = formula_new(machine->arena, input);

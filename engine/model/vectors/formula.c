@@ -217,9 +217,19 @@ const Formula *formula_choice(Arena *arena, const Formula *condition, const Form
         return then;
     if (formula_is(condition, "!"))
         return formula_choice(arena, condition->operands[0], otherwise, then);
+    bool tests_zero = condition->operand_count == 2 && is_constant(condition->operands[1], 0);
+    if (tests_zero && formula_is(condition, "!="))
+        return formula_choice(arena, condition->operands[0], then, otherwise);
+    if (tests_zero && formula_is(condition, "=="))
+        return formula_choice(arena, condition->operands[0], otherwise, then);
+    if (formula_is(condition, ">=")) {
+        const Formula *opposite_test =
+            formula_binary(arena, S(">"), condition->operands[1], condition->operands[0]);
+        return formula_choice(arena, opposite_test, otherwise, then);
+    }
     Formula choice = {FORMULA_OPERATION, S("?:"), .operands = {condition, then, otherwise},
                       .operand_count = 3, .is_compound = true};
-    if (formula_is(condition, ">") || formula_is(condition, ">=")) {
+    if (formula_is(condition, ">")) {
         const Formula *larger = condition->operands[0];
         const Formula *smaller = condition->operands[1];
         bool is_max = are_same(larger, then) && are_same(smaller, otherwise);

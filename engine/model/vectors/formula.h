@@ -17,18 +17,24 @@ typedef enum {
 
 typedef struct Formula Formula;
 
+// The key of a FORMULA_WIDTH that stands for any one lane.
+#define LANE_KEY "lane"
+
 enum {
     MAX_OPERANDS = 4,
+    FEWEST_LANES = 4, // that a vector of floats has
 };
 
 // A pointer, less what only moves it along with the loop.
 typedef struct {
-    Str base;        // the key of the pointer that it starts from; empty if that is unknown
-    Str name;        // of that pointer
-    uint64_t offset; // a hash of the terms that stay fixed
-    bool varies;     // with the loop
-    bool is_strided; // it does not advance one element a step
-    bool is_scratch; // a local array
+    Str base;         // the key of the pointer that it starts from; empty if that is unknown
+    Str name;         // of that pointer
+    uint64_t offset;  // a hash of the terms that stay fixed
+    double vector;    // which vector of an unrolled step it is
+    bool varies;      // with the loop
+    bool is_strided;  // it does not advance one element a step
+    bool is_scratch;  // a local array
+    bool is_distinct; // a parameter or a tensor's data, and so no other pointer in disguise
 } Address;
 
 struct Formula {
@@ -84,6 +90,7 @@ Str formula_text(Arena *arena, const Formula *formula, bool shows_types);
 typedef enum {
     FORMULAS_SAME,
     FORMULAS_UNSURE,
+    FORMULAS_DIFFER_IN_PLACE, // the same value is stored elsewhere
     FORMULAS_DIFFER_IN_PRECISION,
     FORMULAS_DIFFER_IN_CONSTANT,
     FORMULAS_DIFFER_IN_FUNCTION,
@@ -93,6 +100,9 @@ typedef enum {
 
 // The last rounding of each, into the place where it is stored, does not count.
 Likeness formulas_compare(const Formula *a, const Formula *b);
+
+// The same, and where that is unsure, for each value of a flag such as `bias != nullptr`.
+Likeness formulas_compare_by_cases(Arena *arena, const Formula *a, const Formula *b);
 
 // Narrows two long formulas down to the part in which they differ.
 void formulas_focus(const Formula **a, const Formula **b);

@@ -74,13 +74,62 @@ static Likeness compare_operands(size_t *budget, const Formula *a, const Formula
     return swapped == FORMULAS_DIFFER_IN_OPERAND ? in_order : better(in_order, swapped);
 }
 
+// Scalars are true as 1 and lanes as a mask, so one piece of logic has many spellings.
+typedef enum {
+    LOGIC_NONE,
+    LOGIC_COMPARISON,
+    LOGIC_AND,
+    LOGIC_OR,
+    LOGIC_XOR,
+    LOGIC_NOT,
+} Logic;
+
+static Logic logic_of(const Formula *formula)
+{
+    static const struct {
+        const char *operation;
+        Logic logic;
+    } kinds[] = {{">", LOGIC_COMPARISON},  {">=", LOGIC_COMPARISON}, {"==", LOGIC_COMPARISON},
+                 {"!=", LOGIC_COMPARISON}, {"&", LOGIC_AND},         {"&&", LOGIC_AND},
+                 {"|", LOGIC_OR},          {"||", LOGIC_OR},         {"^", LOGIC_XOR},
+                 {"!", LOGIC_NOT},         {"~", LOGIC_NOT}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (formula_is(formula, kinds[i].operation))
+            return kinds[i].logic;
+    }
+    return LOGIC_NONE;
+}
+
+// For operations of different names, at least one of which is logic.
+static Likeness compare_logic(size_t *budget, const Formula *a, const Formula *b)
+{
+    Logic left = logic_of(a);
+    Logic right = logic_of(b);
+    bool are_connectives = left > LOGIC_COMPARISON && right > LOGIC_COMPARISON;
+    if (a->operand_count != b->operand_count || (left != right && !are_connectives))
+        return FORMULAS_UNSURE;
+    Likeness operands = compare_operands(budget, a, b);
+    if (left == right && are_connectives)
+        return operands;
+    return operands == FORMULAS_SAME ? FORMULAS_DIFFER : FORMULAS_UNSURE;
+}
+
+// Two ways to put one condition are too many to tell apart, unless only a constant differs.
+static bool may_choose_alike(size_t *budget, const Formula *a, const Formula *b)
+{
+    Likeness conditions = compare(budget, a->operands[0], b->operands[0]);
+    return conditions != FORMULAS_SAME
+           && (conditions != FORMULAS_DIFFER_IN_CONSTANT || !formula_is(a->operands[0], ">")
+               || str_is(a->operands[0]->precision, "int"));
+}
+
 static Likeness compare_operations(size_t *budget, const Formula *a, const Formula *b)
 {
+    if (!str_eq(a->name, b->name) && (logic_of(a) || logic_of(b)))
+        return compare_logic(budget, a, b);
     if (a->operand_count != b->operand_count)
         return a->is_function && b->is_function ? FORMULAS_UNSURE : FORMULAS_DIFFER;
-    // Two ways to put one choice are too many to tell apart.
-    if (formula_is(a, "?:") && formula_is(b, "?:")
-        && compare(budget, a->operands[0], b->operands[0]) != FORMULAS_SAME)
+    if (formula_is(a, "?:") && formula_is(b, "?:") && may_choose_alike(budget, a, b))
         return FORMULAS_UNSURE;
     Likeness likeness = compare_operands(budget, a, b);
     if (!str_eq(a->name, b->name)) {

@@ -1,5 +1,5 @@
 // How much of a kernel the change wrote.
-#include "engine/base/map.h"
+#include "engine/model/expanded_tree.h"
 #include "engine/model/vectors/kernels.h"
 
 // A token is old if it lies in a run of this many that the other side has too. Runs cross line
@@ -25,7 +25,8 @@ static WordVec words_of(Arena *arena, const Kernel *kernel)
         const Token *tokens = node->tree->tokens.items;
         for (size_t i = node->first_token;
              str_eq(part->path, kernel->entry.path) && i < node->end_token; i++) {
-            line += i == node->first_token || tokens[i].line != tokens[i - 1].line;
+            line += i == node->first_token || tokens[i].line != tokens[i - 1].line
+                    || node->tree->source.ptr[tokens[i].offset - 1] == EXPANDED_LINE_BREAK;
             VEC_PUSH(arena, &words, (Word){token_text(node->tree, i), line});
         }
     }

@@ -1,12 +1,13 @@
 // The device kernels of a C++ file: each with the helpers, functors and macros that it reaches.
 #pragma once
 
-#include "engine/model/codebase.h"
+#include "engine/model/vectors/unit.h"
 
 typedef struct {
     Str name;
-    Site entry;    // a function that nothing else in its file uses
+    Site entry;    // a function that is registered, or that nothing else in its file uses
     SiteVec parts; // the entry first; project headers are followed
+    Unit unit;
 } Kernel;
 
 typedef VEC(Kernel) KernelVec;

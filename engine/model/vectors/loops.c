@@ -1,5 +1,7 @@
 #include "engine/model/vectors/loops.h"
 
+#include "engine/model/flow/shapes.h"
+
 enum {
     // How deep in its new value an accumulator is looked for.
     ACCUMULATOR_DEPTH = 8,
@@ -7,14 +9,14 @@ enum {
 
 typedef struct {
     Arena *arena;
-    Codebase *codebase;
+    const Unit *unit;
     const Node *loop;
     Machine body; // after one step
 } Search;
 
-static Machine run_step(Arena *arena, Codebase *codebase, const Node *loop)
+static Machine run_step(Arena *arena, const Unit *unit, const Node *loop)
 {
-    Machine machine = machine_new(arena, codebase);
+    Machine machine = machine_new(arena, unit);
     machine_enter_loop(&machine, loop);
     machine_execute(&machine, node_child(loop, ROLE_BODY));
     return machine;
@@ -23,7 +25,7 @@ static Machine run_step(Arena *arena, Codebase *codebase, const Node *loop)
 // Evaluates as inside the vector loop, without disturbing what is known of it.
 static const Formula *value_of(const Search *search, const Node *expression)
 {
-    Machine machine = machine_new(search->arena, search->codebase);
+    Machine machine = machine_new(search->arena, search->unit);
     machine.steppers = search->body.steppers;
     return machine_evaluate(&machine, expression);
 }
@@ -45,9 +47,9 @@ static bool bound_has_width(const Search *search, const Node *loop)
 }
 
 // Loads and stores in nested loops are theirs.
-static bool has_own_vector_access(const Codebase *codebase, const Node *loop)
+static bool has_own_vector_access(const Unit *unit, const Node *loop)
 {
-    const Yaml *settings = setting(codebase->rules->settings, "vectors");
+    const Yaml *settings = setting(unit->codebase->rules->settings, "vectors");
     for (const Node *part = loop->first_child; part;) {
         if (node_is(part, NODE_CALL)
             && (setting_lists_qualified(settings, "loads", call_name(part))
@@ -127,9 +129,30 @@ typedef enum {
     LATER_STARTS_ANEW,
 } Later;
 
+// With the counter and the condition of the vector loop, it cannot run once that has ended.
+static bool never_runs(const Search *search, const Node *later)
+{
+    const Node *condition = node_child(later, ROLE_CONDITION);
+    const Node *ended = node_child(search->loop, ROLE_CONDITION);
+    return condition && ended && !node_child(later, ROLE_INITIALIZER) && !search->body.obstacle
+           && later == search->loop->next && same_tokens(condition, ended);
+}
+
+static void add_later_tails(const Search *search, VectorLoop *found)
+{
+    for (const Node *next = found->tail->next; node_is_loop(next); next = next->next) {
+        Machine step = run_step(search->arena, search->unit, next);
+        if (step.uses_vectors || !start_of(next) || !continues(search, next, &step))
+            return;
+        VEC_PUSH(search->arena, &found->later_tails, next);
+    }
+}
+
 static Later judge_later_loop(const Search *search, VectorLoop *found, const Node *later)
 {
-    Machine step = run_step(search->arena, search->codebase, later);
+    if (never_runs(search, later))
+        return LATER_DECIDES;
+    Machine step = run_step(search->arena, search->unit, later);
     if (!continues(search, later, &step)) {
         FOR_EACH(stepper, step.steppers) {
             if (machine_steps(&search->body, stepper->var))
@@ -145,6 +168,7 @@ static Later judge_later_loop(const Search *search, VectorLoop *found, const Nod
         return LATER_UNRELATED;
     found->tail = later;
     found->remainder = step.uses_vectors ? REMAINDER_HANDLED : REMAINDER_IN_TAIL;
+    add_later_tails(search, found);
     return LATER_DECIDES;
 }
 
@@ -156,6 +180,22 @@ static bool is_counted_store(const Search *search, const Node *call)
                || speaks_of_remainder(search, call_argument(call, 1)));
 }
 
+// A statement that hands what is left to a helper, whose loop is then the tail.
+static bool calls_tail(const Search *search, const Node *statement)
+{
+    if (statement->kind != NODE_EXPRESSION || !node_is(statement->first_child, NODE_CALL))
+        return false;
+    Machine helper = machine_new(search->arena, search->unit);
+    machine_enter_loop(&helper, search->loop);
+    helper.loop = statement;
+    machine_execute(&helper, statement);
+    bool is_told = false;
+    FOR_ROLE(argument, statement->first_child, ROLE_ARGUMENT)
+        is_told |= speaks_of_remainder(search, argument);
+    return is_told && !helper.obstacle && !helper.uses_vectors
+           && shares_memory(&search->body, &helper);
+}
+
 static Later judge_later_node(const Search *search, VectorLoop *found, const Node *node)
 {
     if (node_is_loop(node))
@@ -165,6 +205,13 @@ static Later judge_later_node(const Search *search, VectorLoop *found, const Nod
         bool has_own_block = node_is(node_parent(statement->parent), NODE_IF)
                              && !node_contains(statement->parent, search->loop);
         found->tail = has_own_block ? statement->parent : NULL;
+        if (node_is(statement->parent, NODE_IF))
+            found->tail = statement;
+        found->remainder = REMAINDER_HANDLED;
+        return LATER_DECIDES;
+    }
+    if (calls_tail(search, node)) {
+        found->tail = node;
         found->remainder = REMAINDER_HANDLED;
         return LATER_DECIDES;
     }
@@ -207,6 +254,35 @@ static void look_after_loop(const Search *search, VectorLoop *found)
     }
 }
 
+static const Node *loop_before(const Node *loop)
+{
+    const Node *earlier = NULL;
+    for (const Node *each = loop->parent->first_child; each != loop; each = each->next)
+        earlier = node_is_loop(each) ? each : earlier;
+    return earlier;
+}
+
+// A scalar loop that takes the odd elements first, so that the vector loop starts past them.
+static const Node *prologue_of(const Search *search)
+{
+    const Node *earlier = loop_before(search->loop);
+    if (!earlier || !bound_has_width(search, earlier))
+        return NULL;
+    Machine step = run_step(search->arena, search->unit, earlier);
+    bool is_continued = value_of(search, start_of(search->loop))->has_width;
+    return is_continued && !step.uses_vectors && shares_memory(&search->body, &step) ? earlier
+                                                                                     : NULL;
+}
+
+// Whether no other vector loop can do part of what the tail does.
+static bool is_alone(const Search *search, const Node *tail)
+{
+    const Node *earlier = loop_before(search->loop);
+    if (!node_is_loop(tail) || loop_before(tail) != search->loop)
+        return false;
+    return !earlier || !run_step(search->arena, search->unit, earlier).uses_vectors;
+}
+
 static const Node *outermost_function(const Node *node)
 {
     const Node *function = node;
@@ -215,13 +291,23 @@ static const Node *outermost_function(const Node *node)
     return function;
 }
 
+// `rows % 2` and a test of an address's alignment say nothing about the length.
+static bool may_divide_length(const Search *search, const Node *remainder)
+{
+    const Formula *length = value_of(search, node_child(remainder, ROLE_LEFT));
+    const Formula *divisor = value_of(search, node_child(remainder, ROLE_RIGHT));
+    if (length->is_pointer)
+        return false;
+    return divisor->kind != FORMULA_CONSTANT || divisor->value >= FEWEST_LANES;
+}
+
 // `n % width` anywhere but in the making of the loop's own bound: a check, a branch or a prologue.
 static bool asks_about_divisibility(const Search *search, const Node *function)
 {
     FOR_DESCENDANT(part, function) {
         bool is_mask = node_is_named(part, NODE_BINARY, "&") && value_of(search, part)->has_width;
         if ((!node_is_named(part, NODE_BINARY, "%") && !is_mask)
-            || node_contains(search->loop, part))
+            || node_contains(search->loop, part) || !may_divide_length(search, part))
             continue;
         const Node *user = part->parent;
         bool is_tested = node_is_named(user, NODE_BINARY, "==")
@@ -256,24 +342,41 @@ static bool has_open_length(const Search *search)
            || search->body.steppers.count > 1;
 }
 
-bool vector_loop_find(VectorLoop *found, Arena *arena, Codebase *codebase, const Node *loop)
+// `i + 8 <= n` for a loop that steps by 8.
+static bool bound_has_step(const Search *search)
 {
-    Search search = {arena, codebase, loop, machine_new(arena, codebase)};
+    FOR_EACH(stepper, search->body.steppers) {
+        FOR_DESCENDANT(part, stepper->amount ? node_child(search->loop, ROLE_CONDITION) : NULL) {
+            if (same_tokens(part, stepper->amount)
+                && (node_is_named(part->parent, NODE_BINARY, "+")
+                    || node_is_named(part->parent, NODE_BINARY, "-")))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool vector_loop_find(VectorLoop *found, Arena *arena, const Unit *unit, const Node *loop)
+{
+    Search search = {arena, unit, loop, machine_new(arena, unit)};
     search.body.steppers = loop_steppers(arena, loop);
     bool is_by_width = steps_by_width(&search);
-    if (!is_by_width && !has_own_vector_access(codebase, loop))
+    if (!is_by_width && !has_own_vector_access(unit, loop))
         return false;
-    search.body = run_step(arena, codebase, loop);
+    search.body = run_step(arena, unit, loop);
     if (!walks_by_vectors(&search))
         return false;
 
-    bool stops_early = bound_has_width(&search, loop);
+    bool stops_early = bound_has_width(&search, loop) || bound_has_step(&search);
     *found = (VectorLoop){loop, .remainder = stops_early ? REMAINDER_DROPPED : REMAINDER_OVERRUN};
     look_after_loop(&search, found);
     if (found->remainder != REMAINDER_IN_TAIL
         && (search.body.counts_lanes || (!is_by_width && !stops_early) || !has_open_length(&search)
             || length_is_checked(&search)))
         found->remainder = REMAINDER_HANDLED;
+    if (!found->tail && found->remainder == REMAINDER_HANDLED)
+        found->tail = prologue_of(&search);
+    found->is_alone = is_alone(&search, found->tail);
     return true;
 }
 
@@ -300,19 +403,28 @@ StepResults machine_results(const Machine *machine)
                               && node_contains(machine->loop, slot->node);
         if (is_accumulator || (!slot->var && !slot->address.is_scratch))
             VEC_PUSH(machine->arena, &step.results, *slot);
+        else if (!slot->var
+                 || (node_contains(machine->loop, slot->node)
+                     && !node_contains(machine->loop, slot->var->declaration)))
+            step.has_other_effects = true;
     }
     return step;
 }
 
-StepResults step_results(Arena *arena, Codebase *codebase, const VectorLoop *vector_loop,
+StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vector_loop,
                          const Node *step)
 {
     // Both sides must leave the same terms out of their addresses.
-    Machine machine = machine_new(arena, codebase);
+    Machine machine = machine_new(arena, unit);
     machine_enter_loop(&machine, vector_loop->loop);
     if (node_is_loop(vector_loop->tail))
         machine_enter_loop(&machine, vector_loop->tail);
     machine.loop = step;
     machine_execute(&machine, node_is_loop(step) ? node_child(step, ROLE_BODY) : step);
+    for (size_t i = 0; step == vector_loop->tail && i < vector_loop->later_tails.count; i++) {
+        const Node *later = vector_loop->later_tails.items[i];
+        machine_enter_loop(&machine, later);
+        machine_execute(&machine, node_child(later, ROLE_BODY));
+    }
     return machine_results(&machine);
 }

@@ -12,21 +12,24 @@ typedef enum {
 
 typedef struct {
     const Node *loop;
-    const Node *tail; // the scalar loop, or a counted last step; NULL if there is neither
+    const Node *tail;    // a scalar loop, a call that runs one, or a counted last step; else NULL
+    NodeVec later_tails; // scalar loops right after it, if the tail is split
     Remainder remainder;
+    bool is_alone; // no other loop shares the tail
 } VectorLoop;
 
 // False if the loop does not step through memory a vector at a time.
-bool vector_loop_find(VectorLoop *found, Arena *arena, Codebase *codebase, const Node *loop);
+bool vector_loop_find(VectorLoop *found, Arena *arena, const Unit *unit, const Node *loop);
 
 // What one step stores or accumulates.
 typedef struct {
     SlotVec results;
-    const Node *obstacle; // code whose effect is unknown, or NULL
+    const Node *obstacle;   // code whose effect is unknown, or NULL
+    bool has_other_effects; // on scratch arrays or variables that outlive the step
 } StepResults;
 
 // `step` is the vector loop itself or its tail.
-StepResults step_results(Arena *arena, Codebase *codebase, const VectorLoop *vector_loop,
+StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vector_loop,
                          const Node *step);
 
 // Those of a machine that has run a step.

@@ -1,9 +1,8 @@
 // Runs one step of a loop, or one call of a lambda, on formulas instead of numbers.
 #pragma once
 
-#include "engine/base/map.h"
-#include "engine/model/codebase.h"
 #include "engine/model/vectors/formula.h"
+#include "engine/model/vectors/unit.h"
 #include "engine/syntax/type.h"
 
 // A variable's value, or the content of an address.
@@ -27,28 +26,32 @@ typedef VEC(Stepper) StepperVec;
 
 typedef struct {
     Arena *arena;
-    Codebase *codebase;
+    const Unit *unit;
+    Codebase *codebase;   // the unit's
     const Yaml *settings; // `vectors`
     const Node *loop;     // NULL outside one
     StepperVec steppers;
-    StrVec bounds; // the keys of the symbols that tell where the loop starts and ends
+    double literal_step; // if the loop's step is written as a number
+    StrVec bounds;       // the keys of the symbols that tell where the loop starts and ends
 
     SlotVec slots;
     VEC(Address) accesses;   // every load and store, scratch aside
     const Formula *returned; // by the function being run
     Str generic_type;        // what that function's template parameters stand for
     const Node *obstacle;    // the first statement that could not be followed
+    bool has_continued;      // to the next step of the loop
     bool uses_vectors;
     bool counts_lanes; // a load or store is given a count or a mask
     size_t steps;
     unsigned depth;
 } Machine;
 
-Machine machine_new(Arena *arena, Codebase *codebase);
+Machine machine_new(Arena *arena, const Unit *unit);
 
 // Makes the machine stand inside a loop. Entering a second keeps what is known of the first.
 void machine_enter_loop(Machine *machine, const Node *loop);
 StepperVec loop_steppers(Arena *arena, const Node *loop);
+bool var_is_used_as_index(const Var *var);
 bool machine_steps(const Machine *machine, const Var *var);
 
 const Formula *machine_evaluate(Machine *machine, const Node *expression);
@@ -56,6 +59,8 @@ const Formula *machine_call(Machine *machine, const Node *call);
 const Formula *machine_initial_value(Machine *machine, const Node *variable);
 void machine_execute(Machine *machine, const Node *statement);
 const Formula *machine_assign(Machine *machine, const Node *assignment);
+void machine_assign_to(Machine *machine, const Node *target, const Formula *value,
+                       const Node *node);
 
 // Runs a function or lambda on operands; NULL if its body cannot be followed.
 const Formula *machine_apply(Machine *machine, const Node *function, const Formula *const *operands,
@@ -63,6 +68,9 @@ const Formula *machine_apply(Machine *machine, const Node *function, const Formu
 
 // The same, on its own parameters.
 const Formula *machine_apply_to_inputs(Machine *machine, const Node *function);
+
+// What the rules say that a function of this name computes; empty if they do not know it.
+Str machine_meaning(const Machine *machine, Str spelling);
 
 // A function by the name that the rules give its meaning.
 const Formula *machine_function(Machine *machine, Str meaning, const Formula *const *operands,
@@ -75,6 +83,9 @@ const Formula *machine_pointer_to(Machine *machine, const Node *place);
 Slot *machine_slot(const Machine *machine, const Slot *wanted);
 void machine_set(Machine *machine, Slot slot);
 Address machine_address(const Machine *machine, const Formula *pointer);
+
+// A local array, such as the one that holds the lanes of a vector while they are worked on.
+bool is_scratch_array(const Machine *machine, const Var *var);
 
 bool type_is_vector(const Codebase *codebase, Type type);
 

@@ -1,4 +1,6 @@
 // The machine's variables and addresses.
+#include <math.h>
+
 #include "engine/model/vectors/machine.h"
 
 enum {
@@ -7,7 +9,8 @@ enum {
 
 static bool same_address(const Address *a, const Address *b)
 {
-    return str_eq(a->base, b->base) && a->offset == b->offset && a->varies == b->varies;
+    return str_eq(a->base, b->base) && a->offset == b->offset && a->varies == b->varies
+           && a->vector == b->vector;
 }
 
 Slot *machine_slot(const Machine *machine, const Slot *wanted)
@@ -29,16 +32,60 @@ void machine_set(Machine *machine, Slot slot)
         VEC_PUSH(machine->arena, &machine->slots, slot);
 }
 
-static bool mentions_bound(const Machine *machine, const Formula *term, size_t *budget)
+// The term as a polynomial over hashes, so that equal sums and products give equal numbers. With
+// `bounds_only`, every value is zero that has nothing to do with the loop's bounds.
+static uint64_t term_hash(const Machine *machine, const Formula *term, bool bounds_only,
+                          size_t *budget)
 {
-    if (*budget == 0)
-        return true;
-    --*budget;
-    for (size_t i = 0; i < term->operand_count; i++) {
-        if (mentions_bound(machine, term->operands[i], budget))
-            return true;
+    if (term->kind == FORMULA_CONSTANT)
+        return term->value > -INT32_MAX && term->value < INT32_MAX ? (uint64_t)(int64_t)term->value
+                                                                   : 0;
+    uint64_t operands[MAX_OPERANDS] = {0};
+    for (size_t i = 0; i<term->operand_count && * budget> 0; i++) {
+        --*budget;
+        operands[i] = term_hash(machine, term->operands[i], bounds_only, budget);
     }
-    return term->kind == FORMULA_SYMBOL && strvec_has(machine->bounds, term->key);
+    if (formula_is(term, "*"))
+        return operands[0] * operands[1];
+    if (formula_is(term, "+"))
+        return operands[0] + operands[1];
+    if (formula_is(term, "-"))
+        return term->operand_count == 1 ? -operands[0] : operands[0] - operands[1];
+    uint64_t hash = str_hash(HASH_START, term->key.len ? term->key : term->name);
+    if (term->operand_count)
+        return str_hash(hash, (Str){(const char *)operands, sizeof operands});
+    return bounds_only && !strvec_has(machine->bounds, term->key) ? 0 : hash;
+}
+
+// What is left of a term without the parts that are made of the loop's bounds alone.
+static uint64_t fixed_part(const Machine *machine, const Formula *term)
+{
+    size_t budget = MAX_TERMS;
+    uint64_t whole = term_hash(machine, term, false, &budget);
+    budget = MAX_TERMS;
+    return whole - term_hash(machine, term, true, &budget);
+}
+
+// How many vectors a term such as `2 * width` moves on.
+static double vectors_in(const Formula *term)
+{
+    if (term->kind == FORMULA_WIDTH)
+        return !str_is(term->key, LANE_KEY);
+    for (size_t i = 0; formula_is(term, "*") && i < 2; i++) {
+        if (term->operands[i]->kind == FORMULA_CONSTANT)
+            return term->operands[i]->value * vectors_in(term->operands[1 - i]);
+    }
+    return 0;
+}
+
+static void add_constant(const Machine *machine, Address *address, double amount)
+{
+    bool is_next_vector =
+        amount > 0 && amount < machine->literal_step && fmod(amount, FEWEST_LANES) == 0;
+    if (is_next_vector)
+        address->vector += amount;
+    else if (amount > -INT32_MAX && amount < INT32_MAX)
+        address->offset += (uint64_t)(int64_t)amount;
 }
 
 static bool advances_by_elements(const Formula *term)
@@ -63,21 +110,17 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
         address->base = term->kind == FORMULA_SYMBOL ? term->key : (Str){0};
         address->name = term->name;
         address->is_scratch = term->address.is_scratch;
+        address->is_distinct = term->address.is_distinct;
         address->varies |= term->has_index;
     } else if (term->has_index || term->has_carried) {
         address->varies = true;
         address->is_strided |= is_negative || !advances_by_elements(term);
     } else if (term->kind == FORMULA_CONSTANT) {
-        int64_t amount =
-            term->value > -INT32_MAX && term->value < INT32_MAX ? (int64_t)term->value : 0;
-        address->offset += (uint64_t)(is_negative ? -amount : amount);
-    } else if (!term->has_width && !mentions_bound(machine, term, budget)) {
-        // Summed over the factors, so that their order does not matter.
-        size_t factors = formula_is(term, "*") ? 2 : 0;
-        for (size_t i = 0; i < factors; i++)
-            add_term(machine, address, term->operands[i], is_negative, budget);
-        if (factors == 0)
-            address->offset += str_hash(HASH_START, term->key.len ? term->key : term->name);
+        add_constant(machine, address, is_negative ? -term->value : term->value);
+    } else if (term->has_width) {
+        address->vector += is_negative ? 0 : vectors_in(term);
+    } else {
+        address->offset += is_negative ? -fixed_part(machine, term) : fixed_part(machine, term);
     }
 }
 

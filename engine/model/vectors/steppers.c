@@ -42,6 +42,15 @@ static bool is_in_index(const Node *mention, const Node *loop)
     return false;
 }
 
+bool var_is_used_as_index(const Var *var)
+{
+    FOR_EACH(mention, var->mentions) {
+        if (is_in_index(*mention, NULL))
+            return true;
+    }
+    return false;
+}
+
 // A sum changes in the same way as a position does, but nothing is found by it.
 static bool is_position(const Var *var, const Node *change, const Node *loop)
 {
@@ -105,6 +114,9 @@ void machine_enter_loop(Machine *machine, const Node *loop)
     FOR_EACH(stepper, steppers) {
         VEC_PUSH(machine->arena, &machine->steppers, *stepper);
         strvec_add_once(machine->arena, &machine->bounds, stepper->var->name);
+        const Formula *amount = machine_evaluate(machine, stepper->amount);
+        if (amount->kind == FORMULA_CONSTANT && amount->value > machine->literal_step)
+            machine->literal_step = amount->value;
     }
     const Node *condition = node_child(loop, ROLE_CONDITION);
     if (condition)

@@ -1,5 +1,6 @@
 #include "engine/model/vectors/vector_forms.h"
 
+#include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/loops.h"
 
 enum {
@@ -62,9 +63,17 @@ static Str without_vector_form(Machine *machine, const Formula *formula)
     return first_without_vector_form(&(Search){machine, SEARCH_BUDGET}, formula);
 }
 
-Str function_without_vector_form(Arena *arena, Codebase *codebase, const Node *function)
+Str function_without_vector_form(Arena *arena, const Unit *unit, const Node *callable)
 {
-    Machine machine = machine_new(arena, codebase);
+    Machine machine = machine_new(arena, unit);
+    const Node *function = callable_for(unit, callable_bodies(arena, unit, callable), false);
+    if (!function) {
+        Str name = node_is(callable, NODE_CALL) ? call_name(callable) : node_name(callable);
+        Str meaning = machine_meaning(&machine, name_last_part(name));
+        bool has_form = setting_lists(machine.settings, "arithmetic", meaning)
+                        || setting_lists(machine.settings, "methods", meaning);
+        return has_form ? (Str){0} : node_excerpt(arena, callable);
+    }
     const Formula *result = machine_apply_to_inputs(&machine, function);
     if (result)
         return without_vector_form(&machine, result);
@@ -94,6 +103,24 @@ static bool reads_another_step(const Machine *machine, const Slot *result)
     return false;
 }
 
+// A sum that is then used to find an element.
+static bool is_offset(const Slot *result)
+{
+    return result->var && str_is(result->value->type, "int") && var_is_used_as_index(result->var);
+}
+
+// Such as the position of the largest element so far, or of the next free place.
+static bool keeps_other_state(const Machine *machine)
+{
+    FOR_EACH(slot, machine->slots) {
+        if (slot->var && slot->value->has_carried && !is_reduction(slot)
+            && !node_contains(machine->loop, slot->var->declaration)
+            && node_contains(machine->loop, slot->node) && formula_is(slot->value, "?:"))
+            return true;
+    }
+    return false;
+}
+
 static bool walks_adjacent_elements(const Machine *machine)
 {
     FOR_EACH(stepper, machine->steppers) {
@@ -118,20 +145,21 @@ static bool has_constant_length(Machine *machine, const Node *loop)
            && condition->operands[0]->kind == FORMULA_CONSTANT;
 }
 
-ScalarLoop scalar_loop_work(Arena *arena, Codebase *codebase, const Node *loop)
+ScalarLoop scalar_loop_work(Arena *arena, const Unit *unit, const Node *loop)
 {
-    Machine machine = machine_new(arena, codebase);
+    Machine machine = machine_new(arena, unit);
     machine_enter_loop(&machine, loop);
     bool is_short = has_constant_length(&machine, loop);
     machine_execute(&machine, node_child(loop, ROLE_BODY));
     StepResults step = machine_results(&machine);
-    ScalarLoop work = {walks_adjacent_elements(&machine) && step.results.count && !is_short};
+    ScalarLoop work = {walks_adjacent_elements(&machine) && step.results.count && !is_short
+                       && !keeps_other_state(&machine)};
     if (step.obstacle)
         work.scalar_only = node_excerpt(arena, step.obstacle);
     FOR_EACH(result, step.results) {
         work.loads |= result->value->has_load;
         if ((result->value->has_carried && !is_reduction(result))
-            || reads_another_step(&machine, result))
+            || reads_another_step(&machine, result) || is_offset(result))
             work.is_contiguous = false;
         if (work.scalar_only.len == 0)
             work.scalar_only = without_vector_form(&machine, result->value);

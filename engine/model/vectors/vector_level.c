@@ -1,8 +1,9 @@
 #include "engine/model/vectors/vector_level.h"
 
 #include "engine/model/dispatch.h"
-#include "engine/model/flow/definitions.h"
+#include "engine/model/flow/callees.h"
 #include "engine/model/value_type.h"
+#include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/machine.h"
 #include "engine/model/vectors/vector_forms.h"
 
@@ -17,6 +18,8 @@ typedef struct {
     Site vector_entry;
     Site best;
     Site vector_use;
+    bool has_own_launch; // other than through a loop of the library
+    Map device_names;    // what device code mentions, and so runs on the device too
 } Survey;
 
 static bool is_call_to(const Survey *survey, const char *list, const Node *node)
@@ -33,24 +36,36 @@ static bool is_launch(const Survey *survey, const Node *node)
                || setting_lists_qualified(settings, "device.launchers", call_name(node)));
 }
 
+static bool is_device_function(const Survey *survey, const Node *function)
+{
+    FOR_ROLE(mark, function, ROLE_DECORATOR) {
+        if (setting_lists(survey->codebase->rules->settings, "device.markers", node_name(mark)))
+            return true;
+    }
+    if (function->kind == NODE_LAMBDA)
+        return is_launch(survey, function->parent);
+    return map_has(&survey->device_names, name_last_part(function->name))
+           || (str_ends_with(function->name, S("operator()"))
+               && map_has(&survey->device_names, function_owner_name(function)));
+}
+
 static bool runs_on_device(const Survey *survey, const Node *node)
 {
     for (const Node *outer = node_function(node); outer; outer = node_function(outer)) {
-        if (outer->kind == NODE_LAMBDA && is_launch(survey, outer->parent))
+        if (is_device_function(survey, outer))
             return true;
-        FOR_ROLE(mark, outer, ROLE_DECORATOR) {
-            if (setting_lists(survey->codebase->rules->settings, "device.markers", node_name(mark)))
-                return true;
-        }
-        // Code in a helper is taken to be the device's if the device calls it.
-        for (size_t i = 0;
-             outer->kind == NODE_FUNCTION && outer->var && i < outer->var->mentions.count; i++) {
-            const Node *caller = node_function(outer->var->mentions.items[i]);
-            if (node_is(caller, NODE_LAMBDA) && is_launch(survey, caller->parent))
-                return true;
-        }
     }
     return false;
+}
+
+// Callers come before their helpers in a kernel's parts, so one pass reaches them all.
+static void note_device_name(Survey *survey, const Node *node)
+{
+    bool is_callee = node->role == ROLE_CALLEE;
+    bool is_launched = is_callee && node->parent->role == ROLE_ARGUMENT
+                       && is_launch(survey, node->parent->parent) && node->parent->next == NULL;
+    if (is_launched || (is_callee && runs_on_device(survey, node)))
+        map_put(survey->arena, &survey->device_names, name_last_part(node->name), NULL);
 }
 
 // Declaring an alias, or asking for the width, is not yet using the type.
@@ -85,7 +100,10 @@ static void survey_node(Survey *survey, Site site)
 {
     const Node *node = site.node;
     const Rules *rules = survey->codebase->rules;
+    note_device_name(survey, node);
     survey->result.is_launched |= is_launch(survey, node);
+    survey->has_own_launch |=
+        is_launch(survey, node) && !is_call_to(survey, "entries.scalar", node);
     if (is_call_to(survey, "entries.widest", node)
         || is_call_to(survey, "entries.reduction", node)) {
         note_first(&survey->best, site);
@@ -107,14 +125,16 @@ static DtypeSet dtype_of_type(const Survey *survey, Type type)
     return DTYPE_BIT(dtype_from_spelling(survey->codebase->rules, type.name)) & DTYPES_ALL;
 }
 
-// The types that a template is instantiated with by name.
+// The types that a template is instantiated with by name, or that tensors are read as.
 static DtypeSet instantiated_dtypes(const Survey *survey)
 {
     DtypeSet dtypes = 0;
     FOR_EACH(part, survey->kernel->parts) {
         FOR_DESCENDANT(node, part->node) {
-            if (node->role == ROLE_TEMPLATE && node_var(node->parent)
-                && node->kind != NODE_PARAMETER)
+            if (node->role != ROLE_TEMPLATE || node->kind == NODE_PARAMETER)
+                continue;
+            if (node_var(node->parent)
+                || setting_lists(survey->settings, "data_pointers", node->parent->name))
                 dtypes |= dtype_of_type(survey, type_resolve(node));
         }
     }
@@ -135,30 +155,19 @@ static DtypeSet dtypes_at(const Survey *survey, const Node *node, DtypeSet spelt
     return survey->result.dtypes ? survey->result.dtypes : instantiated_dtypes(survey);
 }
 
-// The lambda, or the call operator of the functor, that an entry is given.
-static const Node *element_function(const Survey *survey, const Node *entry)
+// An entry is given its iterator first.
+static const Node *element_argument(const Node *entry)
 {
-    const Node *argument = call_argument(entry, node_count(entry, ROLE_ARGUMENT) - 1);
-    const Node *value = resolved_value(survey->codebase, argument);
-    if (node_is(value, NODE_LAMBDA))
-        return value;
-    Str name = node_is(value, NODE_CALL) ? call_name(value)
-                                         : expression_type(survey->codebase, argument).name;
-    FOR_EACH(part, survey->kernel->parts) {
-        if (!node_is(part->node, NODE_CLASS) || !str_eq(part->node->name, name_last_part(name)))
-            continue;
-        FOR_CHILD(member, node_child(part->node, ROLE_BODY)) {
-            if (node_is_named(member, NODE_FUNCTION, "operator()"))
-                return member;
-        }
-    }
-    return NULL;
+    return call_argument(entry, 1);
 }
 
 static DtypeSet entry_dtypes(const Survey *survey, const Node *entry)
 {
     DtypeSet spelt = 0;
-    FOR_ROLE(parameter, element_function(survey, entry), ROLE_PARAMETER) {
+    const Unit *unit = &survey->kernel->unit;
+    const Node *function =
+        callable_for(unit, callable_bodies(survey->arena, unit, element_argument(entry)), false);
+    FOR_ROLE(parameter, function, ROLE_PARAMETER) {
         DtypeSet dtype = dtype_of_type(survey, type_resolve(node_child(parameter, ROLE_TYPE)));
         if (dtype == 0)
             return dtypes_at(survey, entry, 0);
@@ -200,18 +209,17 @@ static void note_scalar_code(Vectorization *result, const Survey *survey, Site s
 
 static void judge_scalar_code(Survey *survey)
 {
+    const Unit *unit = &survey->kernel->unit;
     Vectorization judged = survey->result;
     judged.level = LEVEL_NO_VECTOR_PATH;
     FOR_EACH(entry, survey->scalar_entries) {
-        const Node *function = element_function(survey, entry->node);
         Str scalar_only =
-            function ? function_without_vector_form(survey->arena, survey->codebase, function)
-                     : node_excerpt(survey->arena, call_argument(entry->node, 1));
+            function_without_vector_form(survey->arena, unit, element_argument(entry->node));
         note_scalar_code(&judged, survey, *entry, entry_dtypes(survey, entry->node), scalar_only);
     }
     bool has_other_work = survey->device_loops.count > 1;
     FOR_EACH(loop, survey->device_loops) {
-        ScalarLoop work = scalar_loop_work(survey->arena, survey->codebase, loop->node);
+        ScalarLoop work = scalar_loop_work(survey->arena, unit, loop->node);
         if (work.is_contiguous && (work.loads || !has_other_work))
             note_scalar_code(&judged, survey, *loop, loop_dtypes(survey, loop->node),
                              work.scalar_only);
@@ -228,6 +236,9 @@ Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const Kerne
             survey_node(&survey, (Site){part->path, node});
     }
     Vectorization *result = &survey.result;
+    // A functor's overload for vectors is of no use to a scalar entry.
+    if (survey.scalar_entries.count && !survey.has_own_launch)
+        survey.vector_use = (Site){0};
     if (survey.vector_entry.node && !survey.best.node) {
         result->level = LEVEL_VECTOR_ENTRY;
         result->place = survey.vector_entry;

@@ -1,4 +1,5 @@
 vectors:
+  markers+: [Tiled, sipu_kernel, _vec_sipu]
   types+: [VectorizedM1, VectorizedM2, VectorizedM4, VectorizedM8, Tiled, TiledM1, TiledM2]
   entries:
     scalar: [sipu_kernel, "*sipu_kernel_with_scalars", binary_kernel_reduce_sipu]

@@ -1,0 +1,11 @@
+// The code that runs when an expression is called: a lambda, a function, a method or a functor,
+// also when it arrives as a parameter or a template argument.
+#pragma once
+
+#include "engine/model/vectors/unit.h"
+
+// The lambda, or each overload that has a body; empty if it is not known.
+NodeVec callable_bodies(Arena *arena, const Unit *unit, const Node *expression);
+
+// The one that takes vectors, or the one that takes none; NULL if that leaves a choice.
+const Node *callable_for(const Unit *unit, NodeVec bodies, bool takes_vectors);
