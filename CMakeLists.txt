@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(prcheck VERSION 0.1.0 LANGUAGES C)
 
 option(PRCHECK_TESTS "Build the tests" OFF)
@@ -44,6 +44,8 @@ include(cmake/packed_rules.cmake)
 
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
 add_executable(prcheck ${CLI_SOURCES})
+# Libraries outside the system's folders must still be found after installing.
+set_target_properties(prcheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(prcheck PRIVATE prcheck_core)
 
 include(cmake/install.cmake)

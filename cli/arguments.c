@@ -56,8 +56,12 @@ static bool reject_command(Invocation *invocation, Str first, Str both)
         return error_set(
             invocation->error, "`%.*s` is no command; `%.*s` goes on with one of: %.*s",
             STR_ARG(str_trim(both)), STR_ARG(first), STR_ARG(str_join(arena, in_group, S(", "))));
-    return error_set(invocation->error, "`%.*s` is no command.%.*s `prcheck --help` lists them.",
-                     STR_ARG(first), STR_ARG(suggestion(arena, first, names)));
+    Str advice = suggestion(arena, first, names);
+    if (advice.len == 0)
+        advice = S(" Name revisions with `--base` and `--head`, or `--commit`.");
+    return error_set(invocation->error,
+                     "`%.*s` is no command.%.*s `prcheck --help` lists the commands.",
+                     STR_ARG(first), STR_ARG(advice));
 }
 
 static bool take_command(Request *request, Invocation *invocation, StrVec *words)

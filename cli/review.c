@@ -54,12 +54,26 @@ static bool read_change_request(ChangeRequest *change, Invocation *invocation)
            || command_read(&change->patch, invocation, option_value(invocation, "--patch"));
 }
 
+// An empty change is approved, which misleads someone who meant other work than was compared.
+static void remark_if_empty(Invocation *invocation, const Change *change, ChangeRequest request)
+{
+    if (change->files.count > 0)
+        return;
+    bool is_local = request.source == SOURCE_STAGED || request.source == SOURCE_WORKTREE;
+    if (is_local && request.base.len == 0)
+        command_remark(invocation, "Nothing differs from HEAD; --base BRANCH adds its commits.");
+    else if (request.source == SOURCE_BRANCH)
+        command_remark(invocation,
+                       "No commit changes anything; --worktree reviews uncommitted work.");
+}
+
 static const Review *review_change(Invocation *invocation, Repository *repository,
                                    ChangeRequest change)
 {
     ReviewRequest request = {0};
     if (!reviewing_prepare(&request, invocation->arena, invocation, repository, change))
         return NULL;
+    remark_if_empty(invocation, request.change, change);
     Approvals *approvals = NEW(invocation->arena, Approvals);
     if (!approvals_read(approvals, invocation, request.rules, request.change->head_id))
         return NULL;
@@ -106,8 +120,8 @@ static const Option review_options[] = {
     {"--base", "REV", "the target branch (default: the CI's, the remote's, develop, main, master)"},
     {"--head", "REV", "the tip of the change (default: the CI's, or HEAD)"},
     {"--commit", "REV", "review one commit against its first parent"},
-    {"--staged", NULL, "review the index"},
-    {"--worktree", NULL, "review the working copy, untracked files included"},
+    {"--staged", NULL, "review the index, against HEAD or --base"},
+    {"--worktree", NULL, "review the working copy with untracked files, against HEAD or --base"},
     {"--patch", "FILE", "review a patch; - reads it from stdin"},
     {"--policy-rev", "REV", "take .prcheck.yaml from there (default: the target's tip)"},
     {"--fix", NULL, "with --worktree: apply the mechanical fixes, then report what is left"},

@@ -112,8 +112,10 @@ static void add_finding(const Screen *screen, const Finding *finding)
         add_advice(screen, text_fill(arena, S("{blocks}."),
                                      TEXT_ARGS({"blocks", report_word(screen->review, "blocks")})));
     add_advice(screen, finding->action);
-    if (finding->fix.count > 0)
-        add_advice(screen, report_phrase(arena, screen->review, "fixable", NULL));
+    const Change *change = screen->review->change;
+    if (finding->fix.count > 0 && change->base_id.len > 0)
+        add_advice(screen, report_phrase(arena, screen->review, "fixable",
+                                         TEXT_ARGS({"base", change->base_name})));
 }
 
 static StrVec table_row(Arena *arena, Str first, StrVec others)

@@ -1,4 +1,4 @@
-// The suggested actions: one for each cause, the most urgent first.
+// The suggested actions: one for each cause or line, the most urgent first.
 #include "engine/review/reviewer.h"
 
 typedef enum {
@@ -12,6 +12,7 @@ typedef enum {
 typedef struct {
     Map by_cause; // the first finding of each
     Map by_text;
+    Map by_place;
 } Seen;
 
 static Urgency urgency_of(const Finding *finding)
@@ -21,6 +22,23 @@ static Urgency urgency_of(const Finding *finding)
     if (finding->effect != EFFECT_NONE)
         return URGENCY_BREAKS;
     return finding->status == STATUS_FAIL ? URGENCY_FAILS : URGENCY_WARNS;
+}
+
+// What is to be done to one line is one action. Returns its number, or zero if there is none yet.
+static size_t join_action_on_line(Reviewer *reviewer, Seen *seen, const Finding *finding)
+{
+    if (finding->line == 0)
+        return 0;
+    Str place = str_format(reviewer->scratch, "%d %u %.*s", finding->blocks, finding->line,
+                           STR_ARG(finding->path));
+    const Finding *earlier = map_get(&seen->by_place, place);
+    Action *action = earlier ? &reviewer->review->actions.items[earlier->action_number - 1] : NULL;
+    if (!action || VEC_LAST(action->text).kind == TEXT_BLOCK) {
+        map_put(reviewer->scratch, &seen->by_place, place, finding);
+        return 0;
+    }
+    text_add_sentence(reviewer->arena, &action->text, finding->action);
+    return earlier->action_number;
 }
 
 // The number of the finding's action, which is added unless an earlier finding has the same words.
@@ -35,7 +53,11 @@ static size_t action_for(Reviewer *reviewer, Seen *seen, const Finding *finding)
     if (earlier)
         return earlier->action_number;
     map_put(reviewer->scratch, &seen->by_text, words, finding);
-    Action action = {.path = finding->path, .line = finding->line, .text = finding->action};
+    size_t joined = join_action_on_line(reviewer, seen, finding);
+    if (joined)
+        return joined;
+    Action action = {.path = finding->path, .line = finding->line};
+    text_append(reviewer->arena, &action.text, finding->action);
     VEC_PUSH(reviewer->arena, &review->actions, action);
     return review->actions.count;
 }

@@ -212,7 +212,9 @@ static Text describe_block(const Reviewer *reviewer)
         count += action->blocks;
     if (count == 0)
         return (Text){0};
-    return say(reviewer, count == 1 ? "summary.one_action" : "summary.actions",
+    if (count <= 2)
+        return say(reviewer, count == 1 ? "summary.one_action" : "summary.two_actions", NULL);
+    return say(reviewer, "summary.actions",
                TEXT_ARGS({"last", str_format(reviewer->arena, "%zu", count)}));
 }
 

@@ -16,7 +16,7 @@ report:
   blocks: Blocks the merge
   action: "action {number}"
   same_cause: "same cause as {item}"
-  fixable: "`prcheck review --worktree --fix` makes this edit."
+  fixable: "`prcheck --worktree --base {base} --fix` makes this edit."
   operator_table: "Each operator, with its registrations and what its tests cover:"
   operator_column: Operator
   not_listed: "{count} more are not listed here; the full report has them."

@@ -35,6 +35,7 @@ wording:
     reviewed_alone: "Reviewed with profile `{profile}`."
     audit: "Audit of {files} and {operators}, judged as if all were new."
     one_action: "Action 1 clears the block."
+    two_actions: "Actions 1 and 2 clear the block."
     actions: "Actions 1 to {last} clear the block."
   categories:
     new_operator: new operator

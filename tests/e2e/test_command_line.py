@@ -19,6 +19,7 @@ class Arguments(unittest.TestCase):
         repo = Repo(self)
         for arguments, words in ((["--bsae", "develop"], "Did you mean `--base`?"),
                                  (["adit"], "Did you mean `audit`?"),
+                                 (["develop..HEAD"], "with `--base` and `--head`"),
                                  (["rules"], "check, test, dump"),
                                  (["--base"], "--base needs a value"),
                                  (["--staged=yes"], "takes no value"),
@@ -65,6 +66,13 @@ class Outputs(unittest.TestCase):
 
     def test_the_default_report_has_the_29_items(self):
         self.assertEqual(len(Repo(self).review()["items"]), 29)
+
+    def test_an_empty_change_says_what_else_can_be_reviewed(self):
+        repo = Repo(self)
+        self.assertIn("--worktree reviews uncommitted work", repo.run().stderr)
+        repo.commit("docs(readme): words", {"README.md": "words\n"})
+        self.assertNotIn("--worktree", repo.run().stderr)
+        self.assertIn("--base BRANCH adds", repo.run("--worktree").stderr)
 
     def test_several_reports_from_one_run(self):
         repo = Repo(self)

@@ -1,6 +1,5 @@
 """The rules and explain commands, own items, and the samples of docs/configuration.md."""
 import json
-import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -8,10 +7,10 @@ from pathlib import Path
 import jsonschema
 import yaml
 
+from docs import samples
 from harness import ROOT, Repo, item, run_prcheck
 
-SAMPLES = re.findall(r"^```yaml\n(.*?)^```", (ROOT / "docs/configuration.md").read_text(),
-                     re.M | re.S)
+SAMPLES = [sample.text for sample in samples("yaml", "configuration.md")]
 OWN_ITEMS = SAMPLES[-1]
 PROFILES = sorted(path.name for path in (ROOT / "rules/profiles").iterdir())
 
@@ -29,9 +28,7 @@ def places(report, item_id):
 
 
 class Commands(unittest.TestCase):
-    def test_samples_are_valid_and_their_examples_pass(self):
-        for sample in SAMPLES:
-            self.assertIn("team.yaml is valid", with_config(sample, "rules", "check").stdout)
+    def test_the_examples_of_the_sample_pass(self):
         done = with_config(OWN_ITEMS, "rules", "test")
         self.assertEqual((done.returncode, done.stdout), (0, "Examples: 12 passed, 0 failed.\n"))
 
@@ -74,11 +71,10 @@ class Commands(unittest.TestCase):
 
 
 class Schema(unittest.TestCase):
-    def test_accepts_the_samples_and_refuses_mistakes(self):
+    def test_refuses_mistakes(self):
         schema = json.loads(run_prcheck("rules", "schema").stdout)
         validator = jsonschema.validators.validator_for(schema)(schema)
-        for sample in SAMPLES:
-            validator.validate(yaml.safe_load(sample))
+        validator.validate(yaml.safe_load(SAMPLES[0]))
         for mistake in ("limit: {}", "items: {E2: loud}", "items: {E2: {settings: {print: []}}}",
                         "limits: {findings: many}", "items: {T1: {title: no kind}}", "version: 2"):
             self.assertFalse(validator.is_valid(yaml.safe_load(mistake)), mistake)

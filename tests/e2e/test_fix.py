@@ -1,4 +1,5 @@
 """--fix and --fix --dry-run."""
+import re
 import unittest
 
 from harness import Repo, git, item
@@ -43,6 +44,12 @@ class Fix(unittest.TestCase):
         self.repo.run(*ONLY, "--fix")
         self.assertEqual(self.repo.read(PATH), fixed)
         self.assertEqual(self.repo.git("status", "--short"), f"?? {PATH}")
+
+    def test_the_command_that_the_report_names_mends_committed_work(self):
+        self.repo.commit("feat(extra): add", {PATH: FAULTY})
+        report = self.repo.run("--format", "text").stdout
+        self.repo.run(*re.search(r"`prcheck (.*)` makes this edit", report)[1].split())
+        self.assertTrue(self.repo.read(PATH).endswith(MENDED))
 
     def test_line_ends_and_the_byte_order_mark_stay(self):
         for converts in ("false", "true"):

@@ -160,6 +160,15 @@ class Summary(unittest.TestCase):
         self.assertIn("Untested: float16 (recommended)", report)
         self.assertIn("**Regression risk**: Medium", report)
 
+    def test_what_is_to_be_done_to_one_line_is_one_action(self):
+        repo = Repo(self)
+        pair = "bool same(std::string a, std::string b) {\n  return a == b;\n}\n"
+        repo.commit("feat(util): compare", {UTIL: HEADER + pair + by_value()})
+        report = repo.review("--only", "D6")
+        self.assertEqual([each["action_number"] for each in item(report, "D6")["findings"]],
+                         [1, 1, 2])
+        self.assertRegex(report["actions"][0]["text"], "Take `a` .* Take `b` ")
+
     def test_a_changed_header_gives_the_count_of_its_users(self):
         repo = Repo(self)
         header = FOLDER + "Parallel.suh"
