@@ -83,8 +83,11 @@ static bool is_explained(const CheckContext *cx, const Judged *judged)
 static const char *message_for(const CheckContext *cx, const Judged *judged, bool is_new)
 {
     Width width = judged->verdict.width;
+    bool has_dtype = judged->comparison->dtype != DTYPE_UNKNOWN;
     if (width <= WIDTH_WIDER && is_explained(cx, judged))
-        return "explained";
+        return has_dtype ? "explained" : "explained-for-any";
+    if (width == WIDTH_WIDER && !has_dtype)
+        return "wider-than-any";
     if (is_new || width <= WIDTH_WIDER)
         return messages[width];
     return width == WIDTH_ABSURD ? "old-absurd" : "old-without-tolerances";

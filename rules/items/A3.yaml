@@ -35,6 +35,10 @@ items:
         status: WARN
         text: "`{found}` is wider than the {dtype} baseline, `{baseline}`, and no comment says why."
         action: "Use `{baseline}` for {dtype}, or say in a comment why it needs more."
+      wider-than-any:
+        status: WARN
+        text: "`{found}` is wider than the baseline of every dtype, and no comment says why."
+        action: "Tighten `{found}`, or say in a comment why it is needed."
       tolerance-on-integers:
         status: WARN
         text: "{dtype} results are compared with `{found}`, although they should match exactly."
@@ -43,6 +47,11 @@ items:
         status: WARN
         minor: true
         text: "`{found}` is wider than the {dtype} baseline, `{baseline}`; a comment explains it."
+        action: "Check that the reason given for `{found}` holds."
+      explained-for-any:
+        status: WARN
+        minor: true
+        text: "`{found}` is wider than the baseline of every dtype; a comment explains it."
         action: "Check that the reason given for `{found}` holds."
       old-absurd:
         status: WARN

@@ -133,11 +133,12 @@ static bool add_selection(Gatherer *gatherer, Selection selection, bool names_it
             add_obstacle(gatherer->tests, (Obstacle){OBSTACLE_TEST_COUNT, test->function});
             return false;
         }
-        const TestRun *run = test_run(codebase, *test);
-        if (map_get_pointer(&gatherer->runs_seen, run))
+        Str key = test_case_key(codebase->arena, *test);
+        if (map_has(&gatherer->runs_seen, key))
             continue;
-        map_put_pointer(codebase->arena, &gatherer->runs_seen, run, run);
-        add_run(gatherer, run, names_it);
+        map_put(codebase->arena, &gatherer->runs_seen, key, NULL);
+        add_run(gatherer, test_run_about(codebase, *test, gatherer->tests->spellings.words),
+                names_it);
     }
     if (names_it)
         add_obstacle(gatherer->tests, selection.obstacle);

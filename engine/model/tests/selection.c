@@ -87,8 +87,7 @@ static void add_key(Search *search, FileSearch *file, Str key, bool is_exported)
 
 static void add_test(Search *search, TestCase test)
 {
-    const void *identity[] = {test.owner, test.function.node, test.path.ptr};
-    Str key = str_copy(search->arena, (Str){(const char *)identity, sizeof identity});
+    Str key = test_case_key(search->arena, test);
     if (map_has(&search->tests_seen, key))
         return;
     map_put(search->arena, &search->tests_seen, key, NULL);

@@ -1,5 +1,6 @@
 #include "engine/model/tests/spelling.h"
 
+#include "engine/base/path.h"
 #include "engine/model/tests/outline.h"
 #include "engine/model/tests/vocabulary.h"
 
@@ -8,12 +9,28 @@ static void add_key(Arena *arena, StrVec *keys, Str name)
     strvec_add_once(arena, keys, spelling_key(arena, name));
 }
 
+// The keys of the table may be patterns.
+static void add_listed(Arena *arena, const Yaml *table, StrVec *keys, Str name)
+{
+    FOR_EACH_MEMBER(entry, table)
+    {
+        StrVec aliases = wildcard_match(entry->key, name) ? setting_texts(entry, "") : (StrVec){0};
+        FOR_EACH(alias, aliases)
+            add_key(arena, keys, *alias);
+    }
+}
+
 static void add_with_aliases(Arena *arena, const Yaml *settings, StrVec *keys, Str name)
 {
+    const Yaml *synonyms = setting(settings, "synonyms");
+    FOR_EACH_MEMBER(group, synonyms)
+    {
+        if (setting_lists(group, "", name))
+            name = group->key;
+    }
     add_key(arena, keys, name);
-    StrVec aliases = setting_texts(yaml_get(setting(settings, "spellings"), name), "");
-    FOR_EACH(alias, aliases)
-        add_key(arena, keys, *alias);
+    add_listed(arena, synonyms, keys, name);
+    add_listed(arena, setting(settings, "spellings"), keys, name);
 }
 
 // `native_layer_norm` is called as `layer_norm`, and `max_pool2d_with_indices` as `max_pool2d`.
@@ -22,6 +39,7 @@ static void add_public_names(Arena *arena, const Yaml *settings, StrVec *keys, S
     add_with_aliases(arena, settings, keys, name);
     while (str_starts_with(name, S("_")))
         name = str_skip(name, 1);
+    name = str_without_suffix(name, S("__"));
     add_with_aliases(arena, settings, keys, name);
     StrVec prefixes = setting_texts(settings, "dropped_prefixes");
     StrVec suffixes = setting_texts(settings, "dropped_suffixes");

@@ -3,6 +3,7 @@
 
 enum {
     MAX_PASSES = 10,
+    MANY_ROWS = 32,
     // A large product of parameters is left once this many rows in a run have taught nothing new.
     STALE_ROWS = 24,
     STALE_ROWS_PER_VALUE = 8,
@@ -19,6 +20,9 @@ typedef struct {
     size_t budget;
     size_t steps_left;
     bool has_live_row;
+    StrVec keys;          // of the operator that it is run for, or none
+    bool is_narrowed;     // to the rows that name that
+    bool needs_narrowing; // to be worth running, since a run of all rows is at hand
 } Runner;
 
 static const char *const obstacle_keys[OBSTACLE_KIND_COUNT] = {
@@ -103,11 +107,9 @@ static void run_row(Runner *runner, Evaluator *ev, const TestPlan *plan, size_t 
 static void run_rows(Runner *runner, Evaluator *ev, const TestPlan *plan)
 {
     size_t longest = 1;
-    size_t total = 1;
-    FOR_EACH(axis, plan->axes) {
+    size_t total = plan_row_count(plan);
+    FOR_EACH(axis, plan->axes)
         longest = axis->rows.count > longest ? axis->rows.count : longest;
-        total = total < UINT32_MAX ? total * axis->rows.count : total;
-    }
     for (size_t i = 0; i < longest && ev->steps_left; i++)
         run_row(runner, ev, plan, i, true);
     if (total == longest || runner->choices.reversed)
@@ -156,12 +158,18 @@ static void run_pass(Runner *runner)
     run_module_effects(&ev);
     TestPlan plan = plan_test(&ev, runner->run->test);
     runner->run->is_opinfo_driven |= plan.is_opinfo_driven;
+    runner->run->has_many_rows |= plan_row_count(&plan) > MANY_ROWS;
+    if (runner->keys.count && runner->run->has_many_rows)
+        runner->is_narrowed |= narrow_plan(&ev, &plan, runner->keys);
+    if (runner->needs_narrowing && !runner->is_narrowed)
+        return;
     if (plan.function && !plan.is_skipped && !ev.is_module_skipped)
         run_rows(runner, &ev, &plan);
     runner->steps_left = ev.steps_left;
 }
 
-static void evaluate_test(Codebase *codebase, TestRun *run)
+// True if only the rows that name one of `keys` were run.
+static bool evaluate_test(Codebase *codebase, TestRun *run, StrVec keys, bool needs_narrowing)
 {
     Arena *scratch = arena_new();
     size_t budget = setting_count(codebase->rules->settings, "limits.evaluator_steps");
@@ -173,11 +181,14 @@ static void evaluate_test(Codebase *codebase, TestRun *run)
         .pass_arena = arena_child(scratch),
         .budget = budget,
         .steps_left = budget,
+        .keys = keys,
+        .needs_narrowing = needs_narrowing,
     };
     run_pass(&runner);
     const Map *choices = &runner.choices.by_condition;
-    for (size_t i = 0;
-         i < choices->entries.count && i < MAX_PASSES && runner.steps_left > budget / 4; i++) {
+    size_t passes = needs_narrowing && !runner.is_narrowed ? 0 : MAX_PASSES;
+    for (size_t i = 0; i < choices->entries.count && i < passes && runner.steps_left > budget / 4;
+         i++) {
         runner.choices.reversed = choices->entries.items[i].value;
         run_pass(&runner);
     }
@@ -187,6 +198,14 @@ static void evaluate_test(Codebase *codebase, TestRun *run)
     }
     run->is_skipped = !runner.has_live_row && runner.steps_left > 0;
     arena_free(scratch);
+    return runner.is_narrowed;
+}
+
+Str test_case_key(Arena *arena, TestCase test)
+{
+    return str_format(arena, "%u %u %.*s %.*s", test.owner ? test.owner->first_token + 1 : 0,
+                      test.function.node->first_token, STR_ARG(test.function.node->name),
+                      STR_ARG(test.path));
 }
 
 static void *new_run_cache(Codebase *codebase)
@@ -194,18 +213,23 @@ static void *new_run_cache(Codebase *codebase)
     return NEW(codebase->arena, Map);
 }
 
-const TestRun *test_run(Codebase *codebase, TestCase test)
+const TestRun *test_run_about(Codebase *codebase, TestCase test, StrVec keys)
 {
     Map *cache = codebase_model(codebase, new_run_cache);
-    Str key = str_format(
-        codebase->arena, "%u %u %.*s %.*s", test.owner ? test.owner->first_token + 1 : 0,
-        test.function.node->first_token, STR_ARG(test.function.node->name), STR_ARG(test.path));
-    TestRun *run = map_get(cache, key);
-    if (!run) {
-        run = NEW(codebase->arena, TestRun);
-        run->test = test;
-        evaluate_test(codebase, run);
+    Str key = test_case_key(codebase->arena, test);
+    const TestRun *whole = map_get(cache, key);
+    if (whole && !(whole->has_many_rows && keys.count))
+        return whole;
+    TestRun *run = NEW(codebase->arena, TestRun);
+    run->test = test;
+    if (evaluate_test(codebase, run, keys, whole != NULL))
+        return run;
+    if (!whole)
         map_put(codebase->arena, cache, key, run);
-    }
-    return run;
+    return whole ? whole : run;
+}
+
+const TestRun *test_run(Codebase *codebase, TestCase test)
+{
+    return test_run_about(codebase, test, (StrVec){0});
 }

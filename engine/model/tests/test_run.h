@@ -149,7 +149,8 @@ typedef struct {
 
 typedef struct {
     TestCase test;
-    bool is_skipped;       // unconditionally
+    bool is_skipped; // unconditionally
+    bool has_many_rows;
     bool is_opinfo_driven; // its operators come from a database outside the tree
     VEC(OperatorUse *) uses;
     VEC(const Comparison *) comparisons;
@@ -161,8 +162,15 @@ typedef struct {
 
 typedef VEC(const TestRun *) TestRunVec;
 
+// Tells the tests of one revision apart.
+Str test_case_key(Arena *arena, TestCase test);
+
 // Evaluates the test on first use.
 const TestRun *test_run(Codebase *codebase, TestCase test);
+
+// The same; but a large test that is parametrised over operators runs only the rows that name one
+// of `keys`, and so gets further with those.
+const TestRun *test_run_about(Codebase *codebase, TestCase test, StrVec keys);
 
 // Adds `more` to `inputs`; true if that taught anything but one more of many shapes.
 bool inputs_merge(Arena *arena, Inputs *inputs, const Inputs *more);

@@ -90,6 +90,22 @@ static WidthVerdict judge_absence(const Rules *rules, const Comparison *comparis
     return (WidthVerdict){WIDTH_MISSING};
 }
 
+static WidthVerdict judge_for_any_dtype(const Rules *rules, const Comparison *comparison,
+                                        Bounds found)
+{
+    Bounds widest = {0, 0};
+    FOR_EACH_MEMBER(entry, setting(tolerance_settings(rules), "baselines"))
+    {
+        Bounds each = read_bounds(entry, widest);
+        widest = (Bounds){fmax(widest.rtol, each.rtol), fmax(widest.atol, each.atol)};
+    }
+    if (found.rtol > widest.rtol * (1 + ROUNDING))
+        return (WidthVerdict){WIDTH_WIDER, &comparison->rtol};
+    if (found.atol > widest.atol * (1 + ROUNDING))
+        return (WidthVerdict){WIDTH_WIDER, &comparison->atol};
+    return (WidthVerdict){WIDTH_UNKNOWN, NULL, OBSTACLE_DTYPE};
+}
+
 static WidthVerdict judge_values(const Rules *rules, const Comparison *comparison)
 {
     Bounds found = {judged_value(rules, &comparison->rtol), judged_value(rules, &comparison->atol)};
@@ -110,7 +126,7 @@ static WidthVerdict judge_values(const Rules *rules, const Comparison *compariso
         return (WidthVerdict){is_known ? WIDTH_WITHIN : WIDTH_UNKNOWN, NULL, OBSTACLE_TOLERANCE};
     }
     if (!comparison->dtype)
-        return (WidthVerdict){WIDTH_UNKNOWN, NULL, OBSTACLE_DTYPE};
+        return judge_for_any_dtype(rules, comparison, found);
     // Below 1, and with no rtol, an atol lets no integer through.
     if (is_exact_dtype && !is_rtol_wide && found.atol < 1
         && setting_flag(tolerance_settings(rules), "fractions_are_exact"))

@@ -1,6 +1,8 @@
 tests:
   cover_operators: true
   devices: [musa, privateuseone]
+  spellings:
+    swiglu: [swish_glu, SwishGLU]
   library:
     device_value+: [torch.musa.current_device, torch_musa.current_device]
     harmless+: [torch_musa.synchronize, torch_musa.is_available, torch_musa.empty_cache]

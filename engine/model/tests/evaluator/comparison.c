@@ -50,9 +50,14 @@ static void add_pairings(Evaluator *ev, Comparison *comparison, const Value *own
 {
     for (size_t i = 0; own->lineage && i < own->lineage->steps.count && spend(ev, 2); i++) {
         const Step *step = own->lineage->steps.items[i];
-        if (has_step(other->lineage, step))
-            continue;
         Pairing pairing = {step->callee, REFERENCE_NO_DEVICE, .moves_data = step->moves_data};
+        if (has_step(other->lineage, step)) {
+            // The reference may come from an input that the operator in fact left alone.
+            pairing.reference = REFERENCE_UNKNOWN;
+            if (step->is_write_guessed && step->place == PLACE_DEVICE)
+                VEC_PUSH(ev->arena, &comparison->pairings, pairing);
+            continue;
+        }
         if (step->place == PLACE_HOST)
             VEC_PUSH(ev->arena, &comparison->host_keys, step->callee.key);
         if (step->place == PLACE_DEVICE) {
@@ -75,14 +80,17 @@ static Dtype computed_dtype(const Value *result, const Value *reference)
     const Step *latest = latest_own_step(result->lineage, reference->lineage, PLACE_DEVICE);
     if (!latest)
         latest = latest_own_step(result->lineage, reference->lineage, PLACE_COUNT);
+    // Two names for one result, as `out=` gives.
+    const Lineage *shared = latest ? reference->lineage : NULL;
+    if (!latest)
+        latest = latest_own_step(result->lineage, NULL, PLACE_DEVICE);
     if (!latest || (DTYPE_BIT(dtype) & DTYPES_EXACT))
         return dtype;
     if (!latest->dtype || (DTYPE_BIT(latest->dtype) & DTYPES_EXACT))
         return latest->dtype;
     DtypeSet passed = DTYPE_BIT(dtype);
     FOR_EACH(step, result->lineage->steps) {
-        if ((*step)->place == latest->place && !(*step)->moves_data
-            && !has_step(reference->lineage, *step))
+        if ((*step)->place == latest->place && !(*step)->moves_data && !has_step(shared, *step))
             passed |= DTYPE_BIT((*step)->dtype);
     }
     return coarsest_float(passed);
@@ -93,17 +101,29 @@ static bool is_certain(const Value *side)
     return side->tensor && side->tensor->dtype && !side->tensor->is_dtype_guessed;
 }
 
+// A cast of what unknown code gave does not tell in which dtype that code ran.
+static bool has_unknown_precision(const Value *side)
+{
+    bool is_unknown = side->lineage && side->lineage->is_opaque;
+    for (size_t i = 0; side->lineage && i < side->lineage->steps.count; i++)
+        is_unknown |= side->lineage->steps.items[i]->is_dtype_guessed;
+    return is_unknown;
+}
+
 static void find_dtype(Evaluator *ev, Comparison *comparison, const Value *result,
                        const Value *reference)
 {
     comparison->dtype = computed_dtype(result, reference);
+    bool may_be_coarser =
+        !is_certain(result) || has_unknown_precision(result) || has_unknown_precision(reference);
+    if (may_be_coarser && comparison->dtype == DTYPE_FLOAT32
+        && (DTYPE_BIT(ev->row_dtype) & DTYPES_HALF))
+        comparison->dtype = ev->row_dtype;
     if (is_certain(result) && comparison->dtype)
         return;
     Dtype expected = is_certain(reference) ? reference->tensor->dtype : DTYPE_UNKNOWN;
     if (DTYPE_BIT(expected) & DTYPES_EXACT)
         comparison->dtype = expected;
-    else if (comparison->dtype == DTYPE_FLOAT32 && (DTYPE_BIT(ev->row_dtype) & DTYPES_HALF))
-        comparison->dtype = ev->row_dtype;
     // A custom operator that is compared exactly may well give integers.
     bool has_tolerance = comparison->rtol.value > 0 || comparison->atol.value > 0;
     comparison->is_speculative |= !expected && !has_tolerance;
@@ -199,6 +219,17 @@ static Comparison new_comparison(Evaluator *ev, const Node *node, Str name, Comp
     };
 }
 
+// `isclose` and `equal` are operators too, which a back end may have and test.
+static Value *predicate_result(Evaluator *ev, Str name, const Arguments *arguments, Value *first)
+{
+    const TensorWord *word = vocabulary_tensor_word(ev->vocabulary, name_last_part(name));
+    if (!first->tensor || first->tensor->is_array || !(word->traits & TRAIT_IN_ATEN))
+        return value_from_truth(ev, TRUTH_UNKNOWN, arguments->node);
+    Value *result = apply_operator(ev, &(TensorCall){word, arguments, first});
+    result->site = site_here(ev, arguments->node);
+    return result;
+}
+
 Value *call_comparer(Evaluator *ev, Str name, const Comparer *comparer, const Arguments *arguments)
 {
     Claim *claim = NEW(ev->arena, Claim);
@@ -216,7 +247,8 @@ Value *call_comparer(Evaluator *ev, Str name, const Comparer *comparer, const Ar
         comparison->atol = read_tolerance(parameter(comparer, arguments, comparer->atol_name),
                                           comparer->atol, arguments->has_more_keywords);
     }
-    Value *verdict = value_from_truth(ev, TRUTH_UNKNOWN, arguments->node);
+    Value *verdict = comparer->is_predicate ? predicate_result(ev, name, arguments, claim->sides[0])
+                                            : value_from_truth(ev, TRUTH_UNKNOWN, arguments->node);
     verdict->claim = claim;
     if (comparer->is_predicate)
         return verdict;
@@ -243,6 +275,9 @@ const Claim *operator_claim(Evaluator *ev, const TensorCall *call)
         return earlier;
     bool is_equality =
         str_eq(call->word->callee.name, vocabulary_infix(ev->vocabulary, S("=="), false));
+    // `torch.equal(a, b) == True`
+    if (earlier && is_equality && value_is(second, VALUE_BOOL))
+        return second->number ? earlier : NULL;
     if (!first || !second || !(is_equality || (traits & TRAIT_SUBTRACTS)))
         return NULL;
     // What is not known may have its own idea of equality, as `approx(x)` has.

@@ -35,7 +35,9 @@ Value *layer_new(Evaluator *ev, Str name, const Arguments *arguments)
 
 Value *layer_parameter(Evaluator *ev, Value *layer)
 {
-    return tensor_new(ev, *layer->inner->tensor, NULL);
+    Value *parameter = tensor_new(ev, *layer->inner->tensor, NULL);
+    require_gradient(ev, parameter);
+    return parameter;
 }
 
 static Value *apply_named(Evaluator *ev, const Value *callee, const Arguments *arguments)
@@ -47,8 +49,9 @@ static Value *apply_named(Evaluator *ev, const Value *callee, const Arguments *a
     word.is_layer = callee->kind == VALUE_LAYER;
     word.role = TENSOR_COMPUTES;
     Value *first = argument(arguments, 0, NULL);
-    return apply_operator(ev,
-                          &(TensorCall){&word, arguments, first && first->tensor ? first : NULL});
+    const Node *definition = callee->kind == VALUE_FUNCTION ? callee->site.node : NULL;
+    return apply_operator(
+        ev, &(TensorCall){&word, arguments, first && first->tensor ? first : NULL, definition});
 }
 
 Value *call_product(Evaluator *ev, Value *callee, const Arguments *arguments)
@@ -76,6 +79,18 @@ Value *call_layer(Evaluator *ev, Value *layer, const Arguments *arguments)
     return result ? result : ev->none;
 }
 
+// One stands for all.
+static Value *list_parameters(Evaluator *ev, Value *layer, Str method)
+{
+    Value *item = layer_parameter(ev, layer);
+    if (str_starts_with(method, S("named_")))
+        item = value_pair(ev, value_unknown(ev, NULL), item);
+    Value *list = value_new(ev, VALUE_LIST);
+    list->is_incomplete = true;
+    list_add(ev, list, item);
+    return list;
+}
+
 Value *call_layer_method(Evaluator *ev, Value *layer, Str name, const Arguments *arguments)
 {
     if (setting_lists(ev->settings, "applying_methods", name))
@@ -91,5 +106,7 @@ Value *call_layer_method(Evaluator *ev, Value *layer, Str name, const Arguments 
     if (vocabulary_role(ev->vocabulary, str_concat(ev->arena, S("self."), name))
         == LIBRARY_SAME_OBJECT)
         return layer;
+    if (setting_lists(ev->settings, "parameter_lists", name))
+        return list_parameters(ev, layer, name);
     return layer->is_product ? call_layer(ev, layer, arguments) : layer_parameter(ev, layer);
 }

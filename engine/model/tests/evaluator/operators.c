@@ -19,6 +19,11 @@ typedef struct {
     bool has_fraction;
 } Operands;
 
+static bool is_custom(const TensorCall *call)
+{
+    return call->word->callee.is_direct || !(call->word->traits & TRAIT_IN_ATEN);
+}
+
 static Operands gather_operands(Evaluator *ev, const TensorCall *call)
 {
     Operands operands = {.content = str_hash(HASH_START, call->word->callee.key)};
@@ -79,8 +84,7 @@ Dtype coarsest_float(DtypeSet dtypes)
     return DTYPE_UNKNOWN;
 }
 
-// A custom operator is only as precise as its coarsest input, whatever it gives.
-static Dtype custom_dtype(ValueVec tensors)
+static Dtype coarsest_input(ValueVec tensors)
 {
     DtypeSet dtypes = 0;
     FOR_EACH(value, tensors)
@@ -113,9 +117,10 @@ static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands 
     // Indices do not widen the data that they select.
     bool keeps_first = call->self && (traits & TRAIT_MOVES_DATA) && !(traits & TRAIT_ELEMENTWISE);
     Dtype dtype = keeps_first ? call->self->tensor->dtype : promoted_dtype(operands->tensors);
-    bool is_custom = call->word->callee.is_direct || !(traits & TRAIT_IN_ATEN);
-    if (is_custom && custom_dtype(operands->tensors))
-        dtype = custom_dtype(operands->tensors);
+    // Only element-wise operators promote; others take float32 weights or scales beside half data.
+    bool promotes = !is_custom(call) && (traits & (TRAIT_ELEMENTWISE | TRAIT_MOVES_DATA));
+    if (!promotes && coarsest_input(operands->tensors))
+        dtype = coarsest_input(operands->tensors);
     if (dtype == DTYPE_FLOAT32 && ev->modes.autocast)
         return ev->modes.autocast;
     if (!(DTYPE_BIT(dtype) & DTYPES_EXACT))
@@ -192,6 +197,34 @@ static bool has_scalar_operand(const TensorCall *call)
     return value_is_scalar(first) || value_is_scalar(second) || value_is_scalar(third);
 }
 
+// A custom operator does so if nobody takes its result.
+static bool writes_to_arguments(const TensorCall *call)
+{
+    return call->word->role == TENSOR_COMPUTES && is_custom(call) && !call->word->is_in_place
+           && node_is(node_parent(call->arguments->node), NODE_EXPRESSION);
+}
+
+// Those that its parameters name as outputs, else the blank ones; none if nothing tells.
+static ValueVec written_arguments(Evaluator *ev, const TensorCall *call, ValueVec tensors)
+{
+    ValueVec written = {0};
+    size_t position = 0;
+    FOR_ROLE(parameter, call->definition, ROLE_PARAMETER) {
+        Value *value = argument(call->arguments, position++, NULL);
+        if (!value)
+            value = map_get(&call->arguments->keywords, parameter->name);
+        if (value && value->tensor
+            && setting_lists(ev->settings, "output_parameters", parameter->name))
+            VEC_PUSH(ev->arena, &written, value);
+    }
+    bool is_named = written.count > 0;
+    FOR_EACH(value, tensors) {
+        if (!is_named && (*value)->tensor->is_blank)
+            VEC_PUSH(ev->arena, &written, *value);
+    }
+    return written;
+}
+
 void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inputs)
 {
     Place place = place_of(inputs);
@@ -202,6 +235,9 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
         .callee = call->word->callee,
         .place = running_place(ev, call, place),
         .dtype = result->tensor->dtype,
+        .is_dtype_guessed = result->tensor->is_dtype_guessed,
+        .is_write_guessed =
+            writes_to_arguments(call) && written_arguments(ev, call, inputs).count == 0,
         .moves_data =
             call->word->role != TENSOR_COMPUTES || (call->word->traits & TRAIT_MOVES_DATA),
         .is_differentiated =
@@ -221,7 +257,7 @@ static Tensor describe_result(Evaluator *ev, const TensorCall *call, const Opera
     Tensor tensor = {
         .place = value_is_given(device) ? value_place(ev, device) : place_of(operands->tensors),
         .dtype = result_dtype(ev, call, operands),
-        .is_dtype_guessed = !(call->word->traits & TRAIT_IN_ATEN) || call->word->callee.is_direct,
+        .is_dtype_guessed = is_custom(call),
         .is_dtype_chosen = value_is_given(argument(call->arguments, BY_KEYWORD, "dtype")),
         .content = operands->content,
         .layout = result_layout(call, operands->tensors),
@@ -236,18 +272,6 @@ static Tensor describe_result(Evaluator *ev, const TensorCall *call, const Opera
     if (call->word->traits & (TRAIT_GIVES_BOOL | TRAIT_GIVES_INDEX))
         tensor.is_dtype_guessed = false;
     return tensor;
-}
-
-// A custom operator whose result nobody takes writes to its arguments: the blank ones, if any.
-static void write_to_arguments(Evaluator *ev, ValueVec tensors, const Value *result)
-{
-    bool has_blank = false;
-    FOR_EACH(value, tensors)
-        has_blank |= (*value)->tensor->is_blank;
-    FOR_EACH(value, tensors) {
-        if ((*value)->tensor->is_blank || !has_blank)
-            tensor_overwrite(ev, *value, result);
-    }
 }
 
 static bool gives_pair(const TensorCall *call, const Operands *operands)
@@ -277,7 +301,6 @@ static Value *deliver(Evaluator *ev, const TensorCall *call, const Operands *ope
 {
     Value *out = argument(call->arguments, BY_KEYWORD, "out");
     const Value *in_place = argument(call->arguments, BY_KEYWORD, "inplace");
-    const Node *node = call->arguments->node;
     if (gives_pair(call, operands))
         result = value_pair(ev, result, indices_beside(ev, result));
     for (size_t i = 0; out && i < out->items.count; i++) {
@@ -292,9 +315,13 @@ static Value *deliver(Evaluator *ev, const TensorCall *call, const Operands *ope
     bool is_in_place = call->word->is_in_place || (in_place && value_truth(in_place) == TRUTH_YES);
     if (is_in_place && operands->tensors.count)
         return tensor_overwrite(ev, operands->tensors.items[0], result);
-    bool is_custom = call->word->callee.is_direct || !(call->word->traits & TRAIT_IN_ATEN);
-    if (is_custom && node_is(node_parent(node), NODE_EXPRESSION))
-        write_to_arguments(ev, operands->tensors, result);
+    if (!writes_to_arguments(call))
+        return result;
+    ValueVec written = written_arguments(ev, call, operands->tensors);
+    if (written.count == 0)
+        written = operands->tensors;
+    FOR_EACH(target, written)
+        tensor_overwrite(ev, *target, result);
     return result;
 }
 
@@ -307,8 +334,10 @@ Value *apply_operator(Evaluator *ev, const TensorCall *call)
     if (operands.tensors.count == 0 && !is_operator)
         return value_unknown(ev, call->arguments->node);
     Value *result = tensor_new(ev, describe_result(ev, call, &operands), operands.lineage);
-    result->tensor->is_origin_unknown |= operands.tensors.count == 0;
+    result->tensor->is_origin_unknown |= operands.tensors.count == 0 && operands.has_unknown;
     result->claim = operator_claim(ev, call);
-    add_step(ev, call, result, operands.tensors);
+    // One that makes a tensor from nothing is tested in the dtype and shape of that.
+    add_step(ev, call, result,
+             operands.tensors.count ? operands.tensors : (ValueVec){&result, 1, 1});
     return deliver(ev, call, &operands, result);
 }

@@ -279,3 +279,40 @@ TestPlan plan_test(Evaluator *ev, TestCase test)
     plan_fixtures(ev, &plan, module);
     return plan;
 }
+
+size_t plan_row_count(const TestPlan *plan)
+{
+    size_t total = 1;
+    FOR_EACH(axis, plan->axes)
+        total = total < UINT32_MAX ? total * axis->rows.count : total;
+    return total;
+}
+
+static bool row_names(Evaluator *ev, Value *row, StrVec keys)
+{
+    Arguments whole = arguments_of(ev, NULL, row, NULL);
+    ValueVec values = flatten_arguments(ev, &whole);
+    FOR_EACH(value, values) {
+        Str name = name_last_part((*value)->text);
+        if (name.len && strvec_has(keys, spelling_key(ev->arena, name)))
+            return true;
+    }
+    return false;
+}
+
+bool narrow_plan(Evaluator *ev, TestPlan *plan, StrVec keys)
+{
+    bool is_narrowed = false;
+    FOR_EACH(axis, plan->axes) {
+        ValueVec kept = {0};
+        FOR_EACH(row, axis->rows) {
+            if (row_names(ev, *row, keys))
+                VEC_PUSH(ev->arena, &kept, *row);
+        }
+        if (kept.count && kept.count < axis->rows.count) {
+            axis->rows = kept;
+            is_narrowed = true;
+        }
+    }
+    return is_narrowed;
+}

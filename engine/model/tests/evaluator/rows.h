@@ -34,6 +34,11 @@ struct Row {
 // Its function is NULL if the test does not exist when the module runs.
 TestPlan plan_test(Evaluator *ev, TestCase test);
 
+size_t plan_row_count(const TestPlan *plan);
+
+// Keeps of each axis the rows that name one of `keys`, if only some do. True if any were dropped.
+bool narrow_plan(Evaluator *ev, TestPlan *plan, StrVec keys);
+
 // The parameter or fixture of that name in the current row.
 Value *row_value(Evaluator *ev, Str name, const Node *node);
 

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     const TensorWord *word;
     const Arguments *arguments;
-    Value *self; // the first argument if it is a tensor
+    Value *self;            // the first argument if it is a tensor
+    const Node *definition; // for a function of the product
 } TensorCall;
 
 // lineage.c. NULL is the empty lineage.

@@ -53,6 +53,8 @@ typedef struct {
     Callee callee;
     Place place;
     Dtype dtype; // of its result
+    bool is_dtype_guessed;
+    bool is_write_guessed; // it gave no result, and may have written to any of its inputs
     bool moves_data;
     bool is_differentiated; // a backward pass would go through it
     size_t order;           // later calls have higher numbers
