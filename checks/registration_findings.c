@@ -58,6 +58,20 @@ Str registration_spot(CheckContext *cx, const Backend *backend, Str family)
     return backend ? backend->name : layout_of(cx->codebase)->cpp_name;
 }
 
+static bool was_registered(CheckContext *cx, const Operator *op, const Unregistered *code)
+{
+    Codebase *base = cx->revisions->base;
+    if (cx->codebase == base)
+        return false;
+    RegistrationVec before = registry_of_family(base, op->name);
+    FOR_EACH(each, before) {
+        const Unit *kernel = orphaned_kernel(cx->revisions, *each);
+        if (kernel == code->function)
+            return true;
+    }
+    return false;
+}
+
 void report_unregistered(CheckContext *cx, const Operator *op, const Unregistered *code,
                          const char *message)
 {
@@ -69,9 +83,13 @@ void report_unregistered(CheckContext *cx, const Operator *op, const Unregistere
     Str identity = str_format(cx->scratch, "unregistered %.*s %.*s",
                               STR_ARG(code->backend ? code->backend->name : S("")),
                               STR_ARG(code->schemas.items[0]));
+    if (opaque)
+        message = "maybe-registered";
+    else if (was_registered(cx, op, code))
+        message = "no-longer-registered";
     check_report(
         cx, &(Report){
-                .message = opaque ? "maybe-registered" : message,
+                .message = message,
                 .path = function->path,
                 .line = definition_line(function->node),
                 .operator_name = op->name,

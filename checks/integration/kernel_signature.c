@@ -79,9 +79,10 @@ static void judge_cpp(CheckContext *cx, Registration *registration, const Schema
             best = fit;
         }
     }
-    // C++ signatures change between PyTorch's versions, and its own build would refuse a wrong one.
+    // C++ signatures and generators differ between PyTorch's versions, so with another version only
+    // a library's own declaration is proof.
     bool is_certain = codebase_aten_is_exact(cx->codebase)
-                      || schema != aten_schema(codebase_aten(cx->codebase), schema->name);
+                      || !registration_is_in_aten_library(cx->codebase, registration);
     if (closest.node && (is_certain || best.fault == SIGNATURE_FITS))
         conclude(cx, registration, closest, best);
 }

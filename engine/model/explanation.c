@@ -115,7 +115,11 @@ static bool docstring_explains(const Reader *reader, const Node *function)
     if (!node_is(value, NODE_STRING))
         return false;
     Buf lines = buf_new(reader->scratch);
-    add_lines(reader, &lines, value->name);
+    // What it says of each parameter describes the interface, not a decision.
+    const Regex *section = setting_regex(reader->settings, "docstring_sections");
+    Str rest = value->name;
+    for (Str line; str_next_line(&line, &rest) && regex_search(NULL, section, line) != REGEX_MATCH;)
+        add_lines(reader, &lines, line);
     return text_explains(reader, &lines, true);
 }
 

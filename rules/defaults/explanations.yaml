@@ -9,3 +9,5 @@ explanations:
   not_prose: !regex >-
     (?x) ^\W*(Copyright\b|SPDX-) | ^(noqa|NOLINT|pylint:|type:|pragma:|clang-format|fmt:|mypy:|isort:)
     | ^[\w.:<>\[\]]+\s*[-+*/]?=\s*[\w.:]+[(\[].*[)\]];?$ | ^[\w.:]*\(.*\)[;,]?$ | \)\s*[;{]$
+  # A docstring explains nothing from the first line that matches.
+  docstring_sections: !regex '^\s*((Args|Arguments|Inputs|Parameters):?\s*$|:param\b)'

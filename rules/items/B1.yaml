@@ -43,7 +43,7 @@ items:
         action: "Spell `{schema}` as its declaration does, or declare it."
       wrong-key:
         status: FAIL
-        text: "`{schema}` is registered under `{key}`, so the device never calls it."
+        text: "`{schema}` is registered under `{key}`, which is not the device's key."
         action: "Register `{schema}` under `{wanted}`."
       no-function:
         status: FAIL
@@ -85,8 +85,17 @@ items:
         status: WARN
         text: "`{schema}` is registered, but no YAML entry lists `{operator}`, through which ATen 2.7.1 calls it."
         action: *list
+      # Most projects switch an operator off this way on purpose, so only some profiles make it a FAIL.
+      no-longer-registered:
+        status: WARN
+        text: "the registration of `{schema}` is deleted, and its kernel `{function}` stays."
+        action: |-
+          Delete `{function}`, or register it again after `{place}`:
+          ```
+          {lines}
+          ```
       deleted:
-        status: FAIL
+        status: WARN
         text: "the registration of `{schema}` is deleted, and its kernel `{function}` stays."
         action: "Register `{schema}` again in `{place}`, or delete the code that served it."
       missing-out-form:

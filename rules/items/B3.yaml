@@ -43,6 +43,14 @@ items:
           ```
           {lines}
           ```
+      no-longer-registered:
+        status: WARN
+        text: "the chain of `{function}` no longer ends in a registration."
+        action: |-
+          Delete `{function}`, or register it again after `{place}`:
+          ```
+          {lines}
+          ```
       unknown-link:
         status: WARN
         text: "could not verify where `{name}` comes from: it may be made at run time."

@@ -1,5 +1,6 @@
 #include "engine/model/integration/conflicts.h"
 
+#include "engine/model/flow/shapes.h"
 #include "engine/model/integration/scope.h"
 #include "engine/model/operators/entries.h"
 
@@ -17,7 +18,7 @@ static bool is_negation_of(const Node *condition, const Node *other)
 {
     bool is_not =
         node_is_named(condition, NODE_UNARY, "not") || node_is_named(condition, NODE_UNARY, "!");
-    return is_not && code_hash(node_child(condition, ROLE_VALUE)) == code_hash(other);
+    return is_not && same_tokens(node_child(condition, ROLE_VALUE), other);
 }
 
 static bool runs_only_unless(const Node *node, const Node *condition)

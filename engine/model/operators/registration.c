@@ -41,7 +41,9 @@ bool registration_is_for_device(const Registration *registration)
 
 bool registration_is_in_aten_library(Codebase *codebase, const Registration *registration)
 {
-    return !registration->library.len
-           || str_eq(registration->library,
-                     setting_text(layout_of(codebase)->settings, "aten_namespace"));
+    // A library block always names its namespace, so there an empty one is unknown.
+    if (!registration->library.len)
+        return registration->form != REGISTERED_IN_LIBRARY;
+    return str_eq(registration->library,
+                  setting_text(layout_of(codebase)->settings, "aten_namespace"));
 }

@@ -2,14 +2,14 @@ operators:
   # Each vendor's device has a key of its own, which is chosen at run time.
   keys: [CUDA, PrivateUse1]
   autograd_keys: [AutogradCUDA, AutogradPrivateUse1]
-  other_keys+: [CPU, "CompositeExplicit*"]
+  other_keys+: [CPU, "Composite*"]
   shared+: [/src/*/utils/, /src/*/runtime/, /src/*/__libentry__.py, /src/*/libentry.py]
 
   python:
     # Vendors' versions under runtime/backend replace these by name and register nothing.
     backends:
       - name: Triton
-        registries: [/src/*gems/__init__.py, /src/*gems/__enable__.py]
+        registries: [/src/*gems/__init__.py, "/src/*gems/*enable*.py"]
         # Until May 2024 the operators lay directly in the package.
         kernels: [/src/*gems/ops/, "/src/*gems/*.py", "!/src/*gems/__*.py", "!/src/*gems/config.py",
                   "!/src/*gems/testing.py", /src/*gems/utils/]

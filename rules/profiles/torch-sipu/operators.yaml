@@ -34,4 +34,6 @@ operators:
     dtype_lists: [precheck_supported_dtypes]
 
 items:
+  B1: {messages: {deleted: {status: FAIL}, no-longer-registered: {status: FAIL}}}
+  B3: {messages: {no-longer-registered: {status: FAIL}}}
   B2: {settings: {verifier: {decorator: sipu_verify, table: pytorch_map}}}
