@@ -8,14 +8,48 @@ static const char *const MESSAGES[FAULT_KIND_COUNT] = {
     [FAULT_UNKNOWN_CALL] = "unknown-call",   [FAULT_TOO_INTRICATE] = "not-followed",
 };
 
+static size_t count_alike(Codebase *codebase, Str path, const TritonFault *fault)
+{
+    size_t count = 0;
+    TritonFaultVec faults = path.len ? triton_review(codebase, path)->faults : (TritonFaultVec){0};
+    FOR_EACH(other, faults) {
+        count += other->kind == fault->kind
+                 && str_eq(name_last_part(other->detail), name_last_part(fault->detail))
+                 && str_eq(node_name(node_function(other->site.node)),
+                           node_name(node_function(fault->site.node)));
+    }
+    return count;
+}
+
+// Whether both sides make this call in half precision in this kernel, and the head no more often.
+static bool is_old_call(const CheckContext *cx, const TritonFault *fault)
+{
+    if (fault->kind > FAULT_HALF_CHAIN || !node_is(fault->site.node, NODE_CALL))
+        return false;
+    size_t now = count_alike(cx->revisions->head, cx->file->path, fault);
+    return now > 0 && now <= count_alike(cx->revisions->base, cx->file->old_path, fault);
+}
+
+static void report(CheckContext *cx, const TritonFault *fault)
+{
+    const Node *node = fault->site.node;
+    // An old fault blocks nothing. It cancels out unless the call itself is written anew.
+    if (is_old_call(cx, fault))
+        report_triton_fault(cx, fault, "rewritten-in-half",
+                            str_format(cx->scratch, "%.*s %zu", STR_ARG(fault->detail),
+                                       node_count(node, ROLE_ARGUMENT)));
+    else
+        report_triton_fault(cx, fault, MESSAGES[fault->kind],
+                            node_is(node, NODE_CALL) ? name_last_part(fault->detail)
+                                                     : S("arithmetic"));
+}
+
 static void on_file(CheckContext *cx)
 {
     TritonFaultVec faults = triton_faults(cx);
     FOR_EACH(fault, faults) {
-        bool is_call = node_is(fault->site.node, NODE_CALL);
         if (MESSAGES[fault->kind])
-            report_triton_fault(cx, fault, MESSAGES[fault->kind],
-                                is_call ? name_last_part(fault->detail) : S("arithmetic"));
+            report(cx, fault);
     }
     add_kernel_evidence(cx, "promotes", triton_review(cx->codebase, cx->path)->kernels);
 }

@@ -42,27 +42,37 @@ static double least_threads(LaunchExtent block)
     return threads;
 }
 
-static void on_call(CheckContext *cx, const Node *call)
+static void judge_launch(CheckContext *cx, const Unit *unit, const Node *call)
 {
     const Node *grid = node_child(call, ROLE_LAUNCH);
     const Node *block = node_next_in_role(grid);
     if (!block)
         return;
     StrVec types = setting_texts(cx->settings, "dim3_types");
-    LaunchExtent threads = launch_extent(cx->codebase, block, types);
+    LaunchExtent threads = launch_extent(unit, block, types);
     double limit = setting_number(cx->settings, "device.threads");
     if (least_threads(threads) > limit)
         report(cx, block, "too-many-threads", (Str){0}, least_threads(threads), limit);
     else
         check_axes(cx, block, threads, "device.block", "block-beyond-limit");
-    check_axes(cx, grid, launch_extent(cx->codebase, grid, types), "device.grid",
-               "grid-beyond-limit");
+    check_axes(cx, grid, launch_extent(unit, grid, types), "device.grid", "grid-beyond-limit");
     check_evidence(cx, "launch-fits", TEXT_ARGS({"kernel", call_name(call)}));
+}
+
+static void on_file(CheckContext *cx)
+{
+    if (!str_contains(cx->source, S("<<<")))
+        return;
+    Unit unit = unit_of(cx->codebase, cx->path);
+    FOR_DESCENDANT(node, unit.tree ? unit.tree->root : NULL) {
+        if (node->kind == NODE_CALL)
+            judge_launch(cx, &unit, node);
+    }
 }
 
 const Check check_device_launch_limits = {
     .name = "device_launch_limits",
     .languages = LANG_CPP,
-    .on = {[NODE_CALL] = on_call},
+    .on_file = on_file,
     .names_own_evidence = true,
 };

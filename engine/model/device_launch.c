@@ -12,25 +12,18 @@ enum {
 };
 
 typedef struct {
+    const Unit *unit;
     Codebase *codebase;
     unsigned steps;
 } Folder;
 
-// The body of the file's only #define of that name; NULL if there is none or several.
-static const Node *macro_value(const Node *name)
+// The value of the only constant of that name in the headers; NULL if there is none or several.
+static const Node *header_constant(const Folder *folder, const Node *name)
 {
-    const Node *value = NULL;
-    const Node *root = name->tree->root;
-    for (const Node *node = root; node;) {
-        if (node->kind == NODE_MACRO && str_eq(node->name, name->name)) {
-            if (value)
-                return NULL;
-            value = node_child(node_first_child(node_child(node, ROLE_BODY)), ROLE_VALUE);
-        }
-        bool holds_declarations = node == root || node->kind == NODE_NAMESPACE;
-        node = holds_declarations ? node_walk(node, root) : node_walk_past(node, root);
-    }
-    return value;
+    SiteVec definitions = unit_definitions(folder->unit, name_last_part(name->name));
+    const Node *only = definitions.count == 1 ? definitions.items[0].node : NULL;
+    bool is_constant = node_is(only, NODE_VARIABLE) && (var_type(only->var).flags & FLAG_CONST);
+    return is_constant ? node_child(only, ROLE_VALUE) : NULL;
 }
 
 static double apply(Str op, double left, double right)
@@ -64,8 +57,8 @@ static double fold(Folder *folder, const Node *expression)
                      fold(folder, node_child(node, ROLE_RIGHT)));
     if (node->kind != NODE_NAME)
         return NAN;
-    if (!node->var || node->var->declaration->kind == NODE_MACRO)
-        return fold(folder, macro_value(node));
+    if (!node->var)
+        return fold(folder, header_constant(folder, node));
     const Node *value = resolved_value(folder->codebase, node);
     if (value == node && is_unchanged_variable(folder->codebase, node->var))
         value = node_child(node->var->declaration, ROLE_ARGUMENT);
@@ -97,9 +90,10 @@ static const Node *first_axis(Folder *folder, const Node *node, StrVec dim3_type
     return first_axis(folder, node_child(var->declaration, ROLE_VALUE), dim3_types);
 }
 
-LaunchExtent launch_extent(Codebase *codebase, const Node *expression, StrVec dim3_types)
+LaunchExtent launch_extent(const Unit *unit, const Node *expression, StrVec dim3_types)
 {
-    Folder folder = {codebase};
+    Codebase *codebase = unit->codebase;
+    Folder folder = {unit, codebase};
     const Node *first = first_axis(&folder, expression, dim3_types);
     if (first)
         return from_operands(&folder, first);

@@ -38,7 +38,7 @@ static const Node *viewed_operand(const Tracer *tracer, const Node *node)
         if (lists(tracer, "layout_checks", node_text(argument)))
             return NULL;
     }
-    return call_receiver(node);
+    return call_receiver(node) ? call_receiver(node) : call_argument(node, 0);
 }
 
 static bool is_input(const Tracer *tracer, const Node *parameter)

@@ -9,6 +9,11 @@ triton:
   # Packages whose functions are never looked for in the tree.
   libraries: [torch, triton, math, builtins, logging, functools, numpy]
 
+  # Launches that are not written `kernel[grid](...)`: `kernel.run(..., grid=)`, and calls that give
+  # their kernel back.
+  launch_methods: [run]
+  kernel_wrappers: [wrap_triton, capture_triton]
+
   # Decorators
   kernel_decorators: [jit, triton_jit]
   tuning_decorators: ["*autotune*", "*heuristics*", "*tuner*"]
@@ -44,6 +49,10 @@ triton:
   dtype_limit_keywords: [precheck, "*dtypes"]
   # Whether `x * scale` is a promotion when `scale` is a float passed at run time, as in Triton.
   float_arguments_promote: true
+  # Reductions whose result is float32 for half-precision input, as in Triton.
+  promoting_reductions: [max, min]
+  # Functions that raise unless their first argument holds.
+  assertions: ["_check", "_check_*", _assert]
 
   # What loses accuracy in half precision
   math: ["exp*", "log*", "*sqrt*", "*cbrt", sin, cos, tan, sinh, cosh, tanh, "asin*", "acos*", "atan*",
@@ -65,6 +74,7 @@ triton:
     block_pointers: [make_block_ptr]
     blocks: [zeros, full, zeros_like, empty]
     selections: [where]
+    operators: !open {add: "+", sub: "-", mul: "*"}
     # Exact in any precision.
     extrema: [min, max, minimum, maximum, clamp, abs, fabs, fmin, fmax, copysign, fmod, nextafter,
               join, cat, interleave]

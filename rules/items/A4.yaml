@@ -25,19 +25,21 @@ items:
       # The C++ rule. Names may use the wildcard *.
       data_pointer:
         # Methods that give the address of an input's data.
-        methods: [data_ptr, const_data_ptr]
+        methods: [data_ptr, const_data_ptr, mutable_data_ptr]
         # Parameters with these names are outputs, as are references that are not const.
         outputs: [out, "out_*", "*_out", "output*", "*_output_", "result*", dst, "dst_*", "grad_input*",
                   "*workspace*", "*buffer*"]
         # These are inputs even as references that are not const.
         in_place_inputs: [self]
         # Parameters with these names hold a single element.
-        scalars: [lr, grad_scale, found_inf, growth_tracker, inv_scale, scale_ub, "*_scalar", seed]
+        scalars: [lr, grad_scale, found_inf, growth_tracker, inv_scale, scale_ub, "*_scalar", "*seed",
+                  "philox_*"]
         # Types that hold input tensors without naming them.
         tensor_lists: [TensorList, ITensorListRef]
-        # Methods whose result may have the strides of their object, or worse.
+        # Methods and functions whose result may have the strides of their first operand, or worse.
         views: [value, at, front, back, detach, alias, t, transpose, permute, squeeze, unsqueeze,
-                narrow, slice, select, expand, expand_as, to, toType, clone]
+                narrow, slice, select, expand, expand_as, to, toType, clone, value_or,
+                borrow_from_optional_tensor]
         # Methods, functions and macros by which code shows that it minds the layout.
         layout_checks: ["*contiguous*", "*CONTIGUOUS*", "*Contiguous*", "*stride*", "*Stride*",
                         "CHECK_INPUT*", "is_non_overlapping*", "*TensorInfo*", "*accessor*",
@@ -67,6 +69,10 @@ items:
       half-chain:
         status: FAIL
         text: "`{subject}`, loaded on line {source}, can be float16 or bfloat16 and goes through two arithmetic steps without promotion to float32, rounding at each."
+        action: *promote
+      rewritten-in-half:
+        minor: true
+        text: "the call of `{detail}` is rewritten, and still gets `{subject}` (line {source}) without promotion to float32."
         action: *promote
       unknown-dtype:
         text: "could not verify: `{subject}`, loaded on line {source}, reaches `{detail}` without promotion, and its tensor could not be traced to a known dtype."

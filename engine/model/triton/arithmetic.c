@@ -82,14 +82,29 @@ static const Value *pointer_of(Str op, const Value *left, const Value *right)
     return prefers_right ? right->pointer : left->pointer;
 }
 
-static void check_divisor(Machine *m, const Node *node, const Value *divisor)
+static bool has_subtraction(const Node *expression)
+{
+    FOR_DESCENDANT(part, expression) {
+        if (node_is_named(part, NODE_BINARY, "-"))
+            return true;
+    }
+    return false;
+}
+
+void tm_check_divisor(Machine *m, const Node *node, const Value *dividend, const Argument *divisor)
 {
     Roots counts = ROOT_SIZE | (m->launch ? m->launch->grid_roots : 0);
-    if (!term_vanishes_for_one_element(divisor->term, counts)
-        || (divisor->term->roots & m->tested_for_one))
+    const Term *term = divisor->value->term;
+    if (!term_vanishes_for_one_element(term, counts) || (term->roots & m->tested_for_one))
         return;
-    const Node *written = node_child(node, node->kind == NODE_ASSIGN ? ROLE_VALUE : ROLE_RIGHT);
-    tm_suspect(m, (Suspicion){{FAULT_ZERO_DIVISOR, tm_here(m, node), tm_excerpt(m, written)}});
+    // After `batch = offsets.numel() - 1`, the difference is itself a count: it is used as one in a
+    // product, or to divide another size.
+    bool divides_size =
+        !m->launch && dividend->kind == VALUE_NUMBER && (dividend->term->roots & ROOT_SIZE);
+    if (!has_subtraction(divisor->node) && (term->op == TERM_MULTIPLY || divides_size))
+        return;
+    tm_suspect(m,
+               (Suspicion){{FAULT_ZERO_DIVISOR, tm_here(m, node), tm_excerpt(m, divisor->node)}});
 }
 
 static Value *tensor_arithmetic(Machine *m, const Value *left, const Value *right)
@@ -151,8 +166,10 @@ const Value *tm_arithmetic(Machine *m, const Node *node, Str op, const Value *le
     if (tests_dtype && (str_is(op, "&") || str_is(op, "|")))
         return tm_logical(m, str_is(op, "&"), left, right);
     // In a kernel, `//` splits an index, and with an empty extent there is none to split.
-    if (str_is(op, "/") || (str_is(op, "//") && (!m->launch || left->kind == VALUE_DATA)))
-        check_divisor(m, node, right);
+    if (str_is(op, "/") || (str_is(op, "//") && (!m->launch || left->kind == VALUE_DATA))) {
+        const Node *written = node_child(node, node->kind == NODE_ASSIGN ? ROLE_VALUE : ROLE_RIGHT);
+        tm_check_divisor(m, node, left, &(Argument){.value = right, .node = written});
+    }
     if (str_is(op, "%") && is_count(m, left))
         VEC_PUSH(m->arena, &m->remainder_divisors, right->term);
     Value *result = result_of(m, node, op, left, right);

@@ -156,11 +156,15 @@ static const Value *divmod(Machine *m, const Call *call)
     const Value *divisor = tm_argument(call, 1, NULL);
     if (!divisor)
         return NULL;
+    // `divmod(n, block)[0]` does not mind the remainder.
+    bool is_quotient_taken = call->node->role == ROLE_OBJECT;
     Value *pair = tv_new(m, VALUE_TUPLE);
     VEC_PUSH(m->arena, &pair->items,
              tm_arithmetic(m, call->node, S("//"), first_argument(call), divisor));
     VEC_PUSH(m->arena, &pair->items,
-             tm_arithmetic(m, call->node, S("%"), first_argument(call), divisor));
+             is_quotient_taken
+                 ? tv_new(m, VALUE_NUMBER)
+                 : tm_arithmetic(m, call->node, S("%"), first_argument(call), divisor));
     return pair;
 }
 
@@ -210,21 +214,10 @@ const Value *tm_dtype_property(Machine *m, const Value *object, Str name)
 const Value *tm_python_builtin(Machine *m, const Call *call)
 {
     static const Builtin PYTHON[] = {
-        {"min", minimum},
-        {"max", maximum},
-        {"int", round_down},
-        {"floor", round_down},
-        {"ceil", round_up},
-        {"float", to_float},
-        {"len", length},
-        {"list", identity},
-        {"tuple", identity},
-        {"set", identity},
-        {"frozenset", identity},
-        {"bool", identity},
-        {"all", all},
-        {"any", any},
-        {"map", map},
+        {"min", minimum},      {"max", maximum},    {"int", round_down}, {"floor", round_down},
+        {"round", round_down}, {"ceil", round_up},  {"float", to_float}, {"len", length},
+        {"list", identity},    {"tuple", identity}, {"set", identity},   {"frozenset", identity},
+        {"bool", identity},    {"all", all},        {"any", any},        {"map", map},
         {"divmod", divmod},
     };
     static const Builtin LISTED[] = {

@@ -225,6 +225,11 @@ static const Value *call_method(Machine *m, const Node *node, const Value *recei
     Call call = tm_arguments(m, node, receiver);
     if (node_is(receiver->function.node, NODE_CLASS) && tm_lists(m, "autograd.apply", call.name))
         return tm_apply_autograd(m, receiver->function, &call);
+    const Value *grid = tm_argument(&call, SIZE_MAX, "grid");
+    if (receiver->kind == VALUE_FUNCTION && grid && tm_lists(m, "launch_methods", call.name)) {
+        Call launch = tm_arguments(m, node, NULL);
+        return tm_launch(m, receiver->function, &launch, grid);
+    }
     const Node *owner =
         node_is(receiver->function.node, NODE_CLASS) ? NULL : node_enclosing(node, NODE_CLASS);
     const Node *method = receiver->kind == VALUE_UNKNOWN ? tm_method(owner, call.name) : NULL;
@@ -251,8 +256,9 @@ static const Value *receiver_of(Machine *m, const Node *callee)
     if (!tm_meaning(m, tm_here(m, object), may_be_imported).definition.node)
         return NULL;
     const Value *value = tm_global(m, object);
-    bool is_object =
-        value->kind != VALUE_UNKNOWN && (value->kind != VALUE_FUNCTION || may_be_imported);
+    bool is_object = value->kind != VALUE_UNKNOWN
+                     && (value->kind != VALUE_FUNCTION || may_be_imported
+                         || tm_lists(m, "launch_methods", callee->name));
     return is_object ? value : NULL;
 }
 

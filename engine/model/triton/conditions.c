@@ -100,6 +100,11 @@ static void note_bound(Machine *m, const Value *index, const Value *bound)
         m->launch->tiles[indexing.axis - 1].bound = bound->term;
 }
 
+static bool is_padded(const Term *block, const Term *count)
+{
+    return block->op == TERM_POWER_OF_TWO && term_equal(block->left, count);
+}
+
 static const Value *ordering(Machine *m, Order accepted, const Value *left, const Value *right)
 {
     if (m->launch) {
@@ -113,6 +118,7 @@ static const Value *ordering(Machine *m, Order accepted, const Value *left, cons
         VEC_PUSH(m->arena, &m->remainder_divisors, left->term);
         VEC_PUSH(m->arena, &m->remainder_divisors, right->term);
     }
+    m->minds_padding |= is_padded(left->term, right->term) || is_padded(right->term, left->term);
     Truth truth = accepted == SAME ? tm_equal(m, left, right) : TRUTH_UNKNOWN;
     if (value_is_constant(left) && value_is_constant(right))
         truth = truth_from(holds(accepted, left->term->number, right->term->number));

@@ -183,8 +183,21 @@ static const Value *math(Machine *m, const Call *call)
                               common_type(m, call, 0));
 }
 
+// `tl.add(a, b)` and its kin.
+static const Value *named_operator(Machine *m, const Call *call)
+{
+    const Yaml *sign = yaml_get(setting(m->session->words, "language.operators"), call->name);
+    if (!sign || call->arguments.count < 2)
+        return NULL;
+    return tm_arithmetic(m, call->node, setting_text(sign, ""), operand(m, call, 0, "x"),
+                         operand(m, call, 1, "y"));
+}
+
 static const Value *division(Machine *m, const Call *call)
 {
+    const Argument *divisor = tm_find_argument(call, 1, S("y"));
+    if (divisor)
+        tm_check_divisor(m, call->node, operand(m, call, 0, "x"), divisor);
     return tm_needs_precision(m, FAULT_HALF_DIVISION, call->node, callee_text(m, call),
                               common_type(m, call, 0));
 }
@@ -231,6 +244,8 @@ static const Value *selection(Machine *m, const Call *call)
 static const Value *extremum(Machine *m, const Call *call)
 {
     const Value *common = common_type(m, call, 0);
+    if (tm_is_unpromoted(m, common) && tm_lists(m, "promoting_reductions", call->name))
+        common = tv_typed(m, VALUE_DATA, DTYPE_FLOAT32);
     if (tv_truth_of(operand(m, call, SIZE_MAX, "return_indices")) != TRUTH_TRUE)
         return common;
     Value *pair = tv_new(m, VALUE_TUPLE);
@@ -290,6 +305,7 @@ const Value *tm_language_call(Machine *m, const Call *call)
         {"math", math},
     };
     const Value *result = tm_run_listed(m, call, LISTED, COUNT_OF(LISTED));
+    result = result ? result : named_operator(m, call);
     if (result)
         return result;
     const Value *data = common_type(m, call, 0);

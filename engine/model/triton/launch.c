@@ -1,6 +1,15 @@
 // Runs a kernel with what a launch passes to it.
 #include "engine/model/triton/machine.h"
 
+// The sequence that a comprehension's variable runs over, or what a heuristic's lambda returns.
+static const Node *choices_for(const Node *value)
+{
+    const Node *binding = value->var ? value->var->declaration : NULL;
+    if (node_is(node_parent(binding), NODE_CLAUSE))
+        return node_child(binding->parent, ROLE_VALUE);
+    return value->kind == NODE_LAMBDA ? node_child(value, ROLE_BODY) : value;
+}
+
 // The values that `Config({"NAME": 64})` gives a parameter, in the decorators or a list they name.
 static void find_choices(Machine *m, Term *tuned, Site within, Str name, bool follows_names)
 {
@@ -15,9 +24,13 @@ static void find_choices(Machine *m, Term *tuned, Site within, Str name, bool fo
                 name, false);
         if (part->kind != NODE_PAIR || !str_eq(part->first_child->name, name))
             continue;
-        const Value *choice = tm_evaluate_in(m, (Site){within.path, part->first_child->next});
-        if (value_is_constant(choice))
-            VEC_PUSH(m->arena, &tuned->choices, choice->term->number);
+        const Value *choices =
+            tm_evaluate_in(m, (Site){within.path, choices_for(part->first_child->next)});
+        ValueVec items = choices->kind == VALUE_TUPLE ? choices->items : (ValueVec){&choices, 1};
+        FOR_EACH(choice, items) {
+            if (value_is_constant(*choice))
+                VEC_PUSH(m->arena, &tuned->choices, (*choice)->term->number);
+        }
     }
 }
 

@@ -37,14 +37,34 @@ static TritonFaultKind compare_divisor(const Term *divisor, const Term *block)
     return kind;
 }
 
+// `(n + 512) // 1024`
+static bool pads_too_little(const Term *programs, Tile tile)
+{
+    const Term *sum = programs->left;
+    return programs->op == TERM_FLOOR_DIVIDE && term_is(sum, TERM_ADD)
+           && tile.block->op == TERM_CONSTANT && term_equal(programs->right, tile.block)
+           && is_extent(sum->left, tile) && sum->right->op == TERM_CONSTANT
+           && sum->right->number < tile.block->number - 1;
+}
+
 static TritonFaultKind grid_fault(const Term *programs, Tile tile)
 {
     // `max(1, n // block)` still rounds down.
     if (programs->op == TERM_MAXIMUM
         && (term_is_number(programs->left, 1) || term_is_number(programs->right, 1)))
         programs = term_is_number(programs->left, 1) ? programs->right : programs->left;
+    if (programs->op == TERM_MINIMUM && programs->right->op == TERM_CONSTANT
+        && is_extent(programs->left, tile))
+        programs = programs->left;
     if (programs->op != TERM_CONSTANT && is_extent(programs, tile))
         return FAULT_GRID_OF_ELEMENTS;
+    // `n // block + 1` covers the data, at the cost of one idle program at most.
+    const Term *quotient = term_is_number(programs->right, 1) ? programs->left : NULL;
+    if (programs->op == TERM_ADD && term_is(quotient, TERM_FLOOR_DIVIDE)
+        && is_extent(quotient->left, tile) && !term_equal(quotient->right, tile.block))
+        return compare_divisor(quotient->right, tile.block);
+    if (pads_too_little(programs, tile))
+        return FAULT_GRID_ROUNDS_DOWN;
     bool rounds_down = programs->op == TERM_FLOOR_DIVIDE;
     if (!rounds_down && programs->op != TERM_CEILING_DIVIDE)
         return FAULT_KIND_COUNT;

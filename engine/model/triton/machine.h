@@ -100,6 +100,7 @@ typedef struct {
     Inputs stride_aware; // their strides are looked at
     Roots tested_for_one;
     TermVec remainder_divisors;
+    bool minds_padding; // a size is compared with its next power of two
     bool has_launched;
     Map slot_numbers;
     VEC(const Var *) variables; // by slot
@@ -174,6 +175,7 @@ Truth tm_equal(Machine *m, const Value *a, const Value *b);
 // arithmetic.c
 const Value *tm_arithmetic(Machine *m, const Node *node, Str op, const Value *left,
                            const Value *right);
+void tm_check_divisor(Machine *m, const Node *node, const Value *dividend, const Argument *divisor);
 
 // calls.c
 const Value *tm_call(Machine *m, const Node *node);

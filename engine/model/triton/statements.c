@@ -152,11 +152,20 @@ static void run_return(Machine *m, const Node *statement)
     m->state.has_ended = true;
 }
 
-static void run_assert(Machine *m, const Node *statement)
+static void run_assert(Machine *m, const Node *condition)
 {
-    const Value *outcome = insist(m, statement->first_child, TRUTH_FALSE);
+    const Value *outcome = insist(m, condition, TRUTH_FALSE);
     m->state.filled |= outcome->filled_if_true;
     m->state.has_ended |= tv_truth_of(outcome) == TRUTH_FALSE && !outcome->inputs;
+}
+
+static void run_expression(Machine *m, const Node *expression)
+{
+    const Node *condition = call_argument(expression, 0);
+    if (condition && !m->launch && tm_lists(m, "assertions", call_name(expression)))
+        run_assert(m, condition);
+    else
+        tm_evaluate(m, expression);
 }
 
 static void define(Machine *m, const Node *function)
@@ -176,7 +185,7 @@ static void run_statement(Machine *m, const Node *statement)
             tm_run(m, part);
         break;
     case NODE_EXPRESSION:
-        tm_evaluate(m, statement->first_child);
+        run_expression(m, statement->first_child);
         break;
     case NODE_IF:
         run_if(m, statement);
@@ -192,7 +201,7 @@ static void run_statement(Machine *m, const Node *statement)
         run_return(m, statement);
         break;
     case NODE_ASSERT:
-        run_assert(m, statement);
+        run_assert(m, statement->first_child);
         break;
     case NODE_BREAK:
     case NODE_CONTINUE:

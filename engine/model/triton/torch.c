@@ -138,6 +138,13 @@ static const Value *each_argument(Machine *m, const Call *call)
     return all_arguments(m, call, 0);
 }
 
+static const Value *same_kernel(Machine *m, const Call *call)
+{
+    (void)m;
+    const Value *kernel = tm_argument(call, 0, NULL);
+    return value_is(kernel, VALUE_FUNCTION) ? kernel : NULL;
+}
+
 static const Value *dtype_limit(Machine *m, const Call *call)
 {
     const Value *first = call->arguments.count ? call->arguments.items[0].value : NULL;
@@ -215,6 +222,7 @@ const Value *tm_torch_call(Machine *m, const Call *call)
         {"broadcasts", each_argument},
         {"dtype_limiters", dtype_limit},
         {"autograd.save", save},
+        {"kernel_wrappers", same_kernel},
         {"type_promotions", promoted_type},
         {"complex_parts", complex_part},
     };

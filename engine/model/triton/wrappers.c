@@ -127,7 +127,7 @@ static void apply_definition(Machine *m, const Node *definition, ValueVec parame
     uint32_t end = end_of_preparation(definition);
     const Rules *rules = m->session->codebase->rules;
     FOR_DESCENDANT(part, definition) {
-        if (part->kind != NODE_MEMBER || part->first_token >= end || !tm_step(m))
+        if (part->kind != NODE_MEMBER || part->end_token > end || !tm_step(m))
             continue;
         if (dtype_from_spelling(rules, part->name) == DTYPE_FLOAT32)
             exclude_all(m, parameters);

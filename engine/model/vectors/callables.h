@@ -2,7 +2,7 @@
 // also when it arrives as a parameter or a template argument.
 #pragma once
 
-#include "engine/model/vectors/unit.h"
+#include "engine/model/unit.h"
 
 // The lambda, or each overload that has a body; empty if it is not known.
 NodeVec callable_bodies(Arena *arena, const Unit *unit, const Node *expression);

@@ -217,6 +217,9 @@ const Formula *formula_choice(Arena *arena, const Formula *condition, const Form
         return then;
     if (formula_is(condition, "!"))
         return formula_choice(arena, condition->operands[0], otherwise, then);
+    if (formula_is(condition, "?:") && is_constant(condition->operands[1], 1)
+        && is_constant(condition->operands[2], 0))
+        return formula_choice(arena, condition->operands[0], then, otherwise);
     bool tests_zero = condition->operand_count == 2 && is_constant(condition->operands[1], 0);
     if (tests_zero && formula_is(condition, "!="))
         return formula_choice(arena, condition->operands[0], then, otherwise);

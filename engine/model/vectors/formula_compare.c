@@ -223,16 +223,17 @@ void formulas_focus(const Formula **a, const Formula **b)
         || left->operand_count != right->operand_count)
         return;
     size_t differing = 0;
-    size_t last = 0;
-    for (size_t i = 0; i < left->operand_count; i++) {
+    size_t first = 0;
+    for (size_t i = left->operand_count; i-- > 0;) {
         if (formulas_compare(left->operands[i], right->operands[i]) != FORMULAS_SAME) {
             differing++;
-            last = i;
+            first = i;
         }
     }
-    if (differing != 1 || left->operands[last]->depth == 0)
+    bool is_too_long = left->depth > 2 * LEGIBLE_DEPTH || formula_is(left, "?:");
+    if (differing == 0 || (differing > 1 && !is_too_long) || left->operands[first]->depth == 0)
         return;
-    *a = left->operands[last];
-    *b = right->operands[last];
+    *a = left->operands[first];
+    *b = right->operands[first];
     formulas_focus(a, b);
 }

@@ -1,7 +1,7 @@
 // The device kernels of a C++ file: each with the helpers, functors and macros that it reaches.
 #pragma once
 
-#include "engine/model/vectors/unit.h"
+#include "engine/model/unit.h"
 
 typedef struct {
     Str name;

@@ -1,8 +1,8 @@
 // Runs one step of a loop, or one call of a lambda, on formulas instead of numbers.
 #pragma once
 
+#include "engine/model/unit.h"
 #include "engine/model/vectors/formula.h"
-#include "engine/model/vectors/unit.h"
 #include "engine/syntax/type.h"
 
 // A variable's value, or the content of an address.

@@ -129,6 +129,8 @@ Address machine_address(const Machine *machine, const Formula *pointer)
     Address address = {0};
     size_t budget = MAX_TERMS;
     add_term(machine, &address, pointer, false, &budget);
+    // An array that the loop walks along is a buffer like any other.
+    address.is_scratch &= !address.varies;
     if (address.is_scratch)
         address = (Address){address.base, address.name, .is_scratch = true};
     return address;

@@ -1,7 +1,7 @@
 // Whether scalar code could be written with vectors.
 #pragma once
 
-#include "engine/model/vectors/unit.h"
+#include "engine/model/unit.h"
 
 // The first piece of an element's function that has no vector form, as code; empty if all has.
 Str function_without_vector_form(Arena *arena, const Unit *unit, const Node *callable);

@@ -1,6 +1,7 @@
 triton:
   makes_contiguous+: [convert_to_contiguous_and_aligned, triton_preprocess]
   plain_decorators+: [sipu_verify, cpu_fallback]
-  # Operators are held to an explicit cast, whatever scalars they meet and inputs are called.
+  # Operators are held to an explicit cast, whatever their values meet and their inputs are called.
   float_arguments_promote: false
+  promoting_reductions: []
   float32_inputs: []

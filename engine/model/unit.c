@@ -1,4 +1,4 @@
-#include "engine/model/vectors/unit.h"
+#include "engine/model/unit.h"
 
 #include "engine/model/expanded_tree.h"
 #include "engine/model/flow/callees.h"
