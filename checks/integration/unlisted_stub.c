@@ -5,16 +5,17 @@
 static void judge(CheckContext *cx, const Registration *stub)
 {
     StrVec served = {0};
-    if (!stub_operators(&served, cx->codebase, stub->schema)) {
-        Report unknown = report_on_registration(cx, stub, "unknown-stub");
-        check_report(cx, &unknown);
-        return;
-    }
+    bool is_known = stub_operators(&served, cx->codebase, stub->schema);
     Str entry = stub_missing_entry(cx->codebase, stub);
-    if (!entry.len) {
+    if ((is_known && !entry.len) || stub_is_called_here(cx->codebase, stub->schema)) {
         check_evidence(
             cx, "registers",
             TEXT_ARGS({"place", registration_place(cx, stub)}, {"schema", stub->schema}));
+        return;
+    }
+    if (!is_known) {
+        Report unknown = report_on_registration(cx, stub, "unknown-stub");
+        check_report(cx, &unknown);
         return;
     }
     bool is_certain = codebase_aten_is_exact(cx->codebase);

@@ -290,6 +290,19 @@ static const Schema *schema_needing_kernel(Codebase *codebase, Str family)
     return found;
 }
 
+bool stub_is_called_here(Codebase *codebase, Str stub)
+{
+    StrVec paths = file_set_with_word(layout_cpp_sources(codebase), stub);
+    FOR_EACH(path, paths) {
+        UnitVec users = units_mentioning(unit_file(codebase, *path), stub);
+        FOR_EACH(user, users) {
+            if ((*user)->node->kind == NODE_FUNCTION)
+                return true;
+        }
+    }
+    return false;
+}
+
 Str stub_missing_entry(Codebase *codebase, const Registration *stub)
 {
     StrVec served = {0};
@@ -299,7 +312,7 @@ Str stub_missing_entry(Codebase *codebase, const Registration *stub)
     FOR_EACH(family, served) {
         RegistrationVec registrations = registry_of_family(codebase, *family);
         FOR_EACH(each, registrations) {
-            if (!(*each)->python && registration_is_for_device(*each))
+            if (!(*each)->python && registration_binds_operator(codebase, *each))
                 return S("");
         }
         if (family == served.items)

@@ -29,6 +29,9 @@ SchemaVec missing_forms(Codebase *codebase, const Operator *op, const Registrati
 // registration or one that replaces it; else NULL.
 const Unit *orphaned_kernel(const Revisions *revisions, Registration *old);
 
+// Whether a function of the project calls the stub, so that it needs no caller in ATen.
+bool stub_is_called_here(Codebase *codebase, Str stub);
+
 // The overload that a list must name for a stub to be called; empty if one is named, or none
 // needed.
 Str stub_missing_entry(Codebase *codebase, const Registration *stub);

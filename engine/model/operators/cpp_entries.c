@@ -4,6 +4,7 @@
 #include "engine/model/operators/entries.h"
 #include "engine/model/operators/parts.h"
 #include "engine/model/operators/stubs.h"
+#include "engine/model/value_type.h"
 
 static const Yaml *cpp_settings(Codebase *codebase)
 {
@@ -259,7 +260,21 @@ static Str operator_of_structured(Codebase *codebase, Str kernel)
     return whole;
 }
 
-// An exported function with the device's word in its name, which nothing calls.
+static bool entries_name_free_functions(Codebase *codebase)
+{
+    return !setting_texts(cpp_settings(codebase), "kernel_classes").count
+           && registry_has_lists(codebase);
+}
+
+// Where entries name free functions, one that returns a tensor may be a kernel by its name alone.
+static bool may_be_plain_kernel(Codebase *codebase, const Unit *unit)
+{
+    Type result = type_resolve(node_child(unit->node, ROLE_TYPE));
+    return str_eq(unit->node->name, unit->name) && type_is_tensor(codebase->rules, result)
+           && entries_name_free_functions(codebase);
+}
+
+// An exported function that is named after an operator, and that nothing calls.
 static Str unregistered_operator(Codebase *codebase, const Unit *unit)
 {
     if (cpp_is_structured_kernel(codebase, unit->node))
@@ -267,7 +282,8 @@ static Str unregistered_operator(Codebase *codebase, const Unit *unit)
     if (unit->is_local || unit->node->kind != NODE_FUNCTION || file_is_header(codebase, unit->path))
         return S("");
     Str plain = cpp_without_device_words(codebase, unit->name);
-    Str family = plain.len < unit->name.len ? form_named(codebase, plain).family : S("");
+    bool is_marked = plain.len < unit->name.len || may_be_plain_kernel(codebase, unit);
+    Str family = is_marked ? form_named(codebase, plain).family : S("");
     return family.len && !unit_users(codebase, unit).count ? family : S("");
 }
 
@@ -334,10 +350,11 @@ static void add_units(Arena *arena, UnitVec *units, UnitVec more)
         VEC_PUSH(arena, units, *unit);
 }
 
+static const char *const forms[] = {"", "_", "_out"};
+
 // `cos_out_gpu`, `cos_gpu_out` and `gpu_cos_out`, and the same for the other forms.
 static void add_named_with_word(Codebase *codebase, UnitVec *units, Str name, Str word)
 {
-    static const char *const forms[] = {"", "_", "_out"};
     Arena *arena = codebase->arena;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         const Str spellings[] = {
@@ -367,5 +384,8 @@ UnitVec cpp_entry_candidates(Codebase *codebase, Str name)
     StrVec words = setting_texts(cpp_settings(codebase), "device_words");
     FOR_EACH(word, words)
         add_named_with_word(codebase, &units, name, *word);
+    for (size_t i = 0; i < COUNT_OF(forms) && entries_name_free_functions(codebase); i++)
+        add_units(codebase->arena, &units,
+                  cpp_definitions(codebase, str_concat(codebase->arena, name, str_from(forms[i]))));
     return units;
 }
