@@ -37,6 +37,7 @@ typedef struct {
     // The scope is given by the hooks. Files: each changed file of these languages that the item
     // judges, or with no language each changed file whatever it holds; deleted ones are left out.
     unsigned languages;
+    bool (*wants_path)(const CheckContext *cx, Str path); // if set, narrows that before any reading
     void (*on_file)(CheckContext *cx);
     void (*on[NODE_KIND_COUNT])(CheckContext *cx, const Node *node);
     // Operators: each touched one that exists on this side.

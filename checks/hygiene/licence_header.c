@@ -188,6 +188,12 @@ static void judge_year(CheckContext *cx, const NewFile *file, HeaderLine line)
                      });
 }
 
+static bool can_have_header(const CheckContext *cx, Str path)
+{
+    CommentStyle style;
+    return comment_style_of(&style, cx->settings, path);
+}
+
 static void on_file(CheckContext *cx)
 {
     NewFile file = {0};
@@ -219,6 +225,7 @@ static void on_file(CheckContext *cx)
 
 const Check check_licence_header = {
     .name = "licence_header",
+    .wants_path = can_have_header,
     .on_file = on_file,
     .attributes_itself = true,
     .names_own_evidence = true,

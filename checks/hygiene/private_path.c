@@ -16,11 +16,14 @@ static void judge_line(CheckContext *cx, Str text, uint32_t line)
             });
 }
 
+static bool is_code_or_script(const CheckContext *cx, Str path)
+{
+    return path_language(cx->rules, path) != LANG_NONE
+           || setting_selects(cx->settings, "scripts", path);
+}
+
 static void on_file(CheckContext *cx)
 {
-    if (path_language(cx->rules, cx->path) == LANG_NONE
-        && !setting_selects(cx->settings, "scripts", cx->path))
-        return;
     Regions regions;
     if (regex_search(NULL, setting_regex(cx->settings, "private_path"), cx->source)
             == REGEX_NO_MATCH
@@ -36,6 +39,7 @@ static void on_file(CheckContext *cx)
 
 const Check check_private_path = {
     .name = "private_path",
+    .wants_path = is_code_or_script,
     .on_file = on_file,
     .names_own_evidence = true,
 };

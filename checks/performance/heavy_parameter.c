@@ -66,15 +66,15 @@ static void judge_parameter(CheckContext *cx, const Node *parameter)
 
     Str spelt = node_excerpt(cx->scratch, type_node);
     spelt = str_without_suffix(str_without_prefix(spelt, S("const ")), S(" const"));
-    check_report(
-        cx, &(Report){
-                .message = "by-value",
-                .at = parameter,
-                .args = {{"name", parameter->name.len ? parameter->name : spelt}, {"type", spelt}},
-                .cause = parameter_cause(cx->scratch, (Site){cx->path, parameter}),
-                .fix = copy == COPY_ONLY_READ ? fix_with_prototypes(cx, parameter, prototypes)
-                                              : (TextEditVec){0},
-            });
+    check_report(cx,
+                 &(Report){
+                     .message = parameter->name.len ? "by-value" : "unnamed-by-value",
+                     .at = parameter,
+                     .args = {{"name", parameter->name}, {"type", spelt}},
+                     .cause = parameter_cause(cx->scratch, (Site){cx->path, parameter}),
+                     .fix = copy == COPY_ONLY_READ ? fix_with_prototypes(cx, parameter, prototypes)
+                                                   : (TextEditVec){0},
+                 });
 }
 
 static void on_function(CheckContext *cx, const Node *function)

@@ -49,7 +49,8 @@ static void on_acquisition(CheckContext *cx, const Node *node)
     if (!message
         || (outcome.fate == FATE_NEVER_RELEASED && is_meant_to_leak(cx, node, outcome.holder)))
         return;
-    Str name = outcome.holder ? outcome.holder->name : node_excerpt(cx->scratch, node);
+    const Node *named = outcome.holder ? outcome.holder : node;
+    Str name = named->kind == NODE_VARIABLE ? named->name : node_excerpt(cx->scratch, named);
     check_report(cx, &(Report){
                          .message = message,
                          .at = node,

@@ -20,7 +20,7 @@ static void on_call(CheckContext *cx, const Node *move)
         report(cx, (Report){.message = "blocks-elision", .at = move, .fix = fix}, NULL);
         return;
     }
-    if (moves_from_const(move)) {
+    if (moves_from_const(cx->codebase, move)) {
         report(cx, (Report){.message = "move-from-const", .at = move}, NULL);
         return;
     }

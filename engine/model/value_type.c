@@ -1,5 +1,8 @@
 #include "engine/model/value_type.h"
 
+#include "engine/model/aten_calls.h"
+#include "engine/model/flow/shapes.h"
+
 enum {
     MAX_STEPS = 256, // for one question
     MAX_OVERLOADS = 64,
@@ -9,6 +12,7 @@ enum {
 };
 
 typedef struct {
+    Codebase *codebase;
     const Rules *rules;
     const Yaml *settings;
     int steps_left;
@@ -129,6 +133,30 @@ static Type indexed(const Inference *inference, Type type)
     return element_of(inference, type);
 }
 
+static Type tensor_type(void)
+{
+    return (Type){.name = S("at::Tensor")};
+}
+
+// ATen's tuples have no spelling in the file, so they are known by this name alone.
+static bool is_tuple_of_tensors(Type type)
+{
+    return str_is(type.name, "std::tuple") && !type.node;
+}
+
+static Type tuple_part(Type tuple, size_t index)
+{
+    return is_tuple_of_tensors(tuple) ? tensor_type() : type_argument(tuple, index);
+}
+
+static Type aten_result_type(const Inference *inference, const Node *call)
+{
+    AtenResult result = aten_call_result(inference->codebase, call);
+    if (result == ATEN_GIVES_TUPLE)
+        return (Type){.name = S("std::tuple")};
+    return result == ATEN_GIVES_OTHER ? (Type){0} : tensor_type();
+}
+
 static Type bound_type(Inference *inference, const Node *binding)
 {
     const Node *whole = binding->parent;
@@ -143,8 +171,7 @@ static Type bound_type(Inference *inference, const Node *binding)
     if (!type_is_of(inference->rules, source, "tuple")
         && !type_is_of(inference->rules, source, "mapping"))
         return (Type){0};
-    return with_flags(type_argument(source, index),
-                      type_resolve(node_child(whole, ROLE_TYPE)).flags);
+    return with_flags(tuple_part(source, index), type_resolve(node_child(whole, ROLE_TYPE)).flags);
 }
 
 static Type initializer_type(Inference *inference, const Node *declaration)
@@ -167,6 +194,12 @@ static Type deduce(Type declared, Type value)
     return value;
 }
 
+static bool shows_tensor(Codebase *codebase, const Node *mention)
+{
+    return method_call_on(mention) && !node_has(mention->parent, FLAG_POINTER)
+           && flow_lists(codebase, "tensors.pointing", mention->parent->name);
+}
+
 static Type infer_variable(Inference *inference, const Var *var)
 {
     const Node *declaration = var ? var->declaration : NULL;
@@ -178,8 +211,12 @@ static Type infer_variable(Inference *inference, const Var *var)
     Type declared = var_type(var);
     if (!str_is(declared.name, "auto"))
         return declared;
-    bool is_deduced = node_is(declaration, NODE_VARIABLE);
-    return deduce(declared, is_deduced ? initializer_type(inference, declaration) : (Type){0});
+    if (!node_is(declaration, NODE_VARIABLE))
+        return deduce(declared, (Type){0});
+    Type value = initializer_type(inference, declaration);
+    if (value.name.len == 0 && any_mention(inference->codebase, var, shows_tensor))
+        value = tensor_type();
+    return deduce(declared, value);
 }
 
 static Type return_type(const Node *function)
@@ -253,9 +290,13 @@ static Type infer_method_call(Inference *inference, const Node *callee)
     if (method)
         return node_is(method->declaration, NODE_FUNCTION) ? result_of_overloads(method)
                                                            : (Type){0};
-    Type result = type_is_tensor(inference->rules, object)
-                      ? listed_result(inference, "tensor_methods", callee)
-                      : infer_container_method(inference, object, callee->name);
+    if (type_is_of(inference->rules, object, "tensor_holder"))
+        return listed_result(inference, "tensor_holder_methods", callee);
+    bool is_tensor = type_is_tensor(inference->rules, object);
+    Type result = is_tensor ? listed_result(inference, "tensor_methods", callee)
+                            : infer_container_method(inference, object, callee->name);
+    if (is_tensor && result.name.len == 0)
+        result = aten_result_type(inference, callee->parent);
     return result.name.len ? result : listed_result(inference, "methods", callee);
 }
 
@@ -266,7 +307,7 @@ static Type infer_tuple_part(Inference *inference, const Node *call, const Node 
     if (!node_number(&index, node_child(callee, ROLE_TEMPLATE)) || index < 0 || index > MAX_STEPS
         || !type_is_of(inference->rules, tuple, "tuple"))
         return (Type){0};
-    return type_argument(tuple, (size_t)index);
+    return tuple_part(tuple, (size_t)index);
 }
 
 static Type infer_call(Inference *inference, const Node *call)
@@ -286,6 +327,8 @@ static Type infer_call(Inference *inference, const Node *call)
     if (str_is(callee->name, "std::get"))
         return infer_tuple_part(inference, call, callee);
     Type result = listed_result(inference, "functions", callee);
+    if (result.name.len == 0)
+        result = aten_result_type(inference, call);
     if (result.name.len)
         return result;
     Type made = type_resolve(callee);
@@ -413,9 +456,10 @@ static Type infer(Inference *inference, const Node *expression)
     }
 }
 
-static Inference new_inference(const Codebase *codebase)
+static Inference new_inference(Codebase *codebase)
 {
-    return (Inference){codebase->rules, setting(codebase->rules->settings, "cpp"), MAX_STEPS};
+    return (Inference){codebase, codebase->rules, setting(codebase->rules->settings, "cpp"),
+                       MAX_STEPS};
 }
 
 Type expression_type(Codebase *codebase, const Node *expression)

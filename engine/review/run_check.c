@@ -39,7 +39,8 @@ static bool wants_file(CheckRun *run, const ChangedFile *file)
     if (languages && !(languages & path_language(run->reviewer->rules, path)))
         return false;
     CheckContext cx = context_for(run);
-    return check_judges(&cx, path);
+    return check_judges(&cx, path)
+           && (!run->check->wants_path || run->check->wants_path(&cx, path));
 }
 
 // False if the file cannot be used.

@@ -20,7 +20,7 @@ cpp:
     trivial: [bool, char, short, int, long, float, double, "signed*", "unsigned*", "long *",
               "short *", "*_t", dim3, cudaDeviceProp]
     # Names that the lists above would take for something they are not.
-    unrelated: ["sycl::*", "cute::*",
+    unrelated: ["sycl::*", "cute::*", "tensorpipe::*",
                 "cutlass::*", "Eigen::*", "py::*", "pybind11::*", "mpl::*", "mp11::*"]
 
   # Bytes, for the types whose size is not four.
@@ -39,7 +39,7 @@ cpp:
     char: [string, string_view]
 
   # Each result type with the functions that give it; the first match decides. `T` is the call's
-  # first template argument.
+  # first template argument. ATen's schemas answer for what is not listed.
   functions: !open
     std::shared_ptr: [make_shared, allocate_shared, "std::*_pointer_cast"]
     std::unique_ptr: [make_unique]
@@ -48,23 +48,12 @@ cpp:
     int64_t: [multiply_integers, phi::product, common::product]
     at::Tensor: ["at::empty*", "at::zeros*", "at::ones*", "at::full*", "at::rand*", "at::*_like",
                  "torch::empty*", "torch::zeros*", "torch::ones*", "torch::full*", "torch::rand*",
-                 at::arange, at::eye, at::tensor, at::scalar_tensor, at::from_blob, torch::arange,
-                 torch::eye, torch::tensor, torch::from_blob, at::cat, at::stack, at::where,
-                 at::narrow, at::select, at::reshape, at::permute, at::transpose, at::clone,
-                 at::matmul, at::mm, at::bmm, at::addmm, at::add, at::sub, at::mul, at::div, at::sum,
-                 at::mean, at::cumsum, at::abs, at::neg, at::exp, at::log, at::softmax, at::gather,
-                 at::index_select, at::nonzero, at::flip, torch::cat, torch::stack, torch::matmul,
-                 "at::detail::empty_*", wrapped_scalar_tensor]
+                 at::tensor, at::from_blob, torch::tensor, torch::from_blob, "at::detail::empty_*",
+                 wrapped_scalar_tensor]
 
   # The same for the methods of a tensor.
   tensor_methods: !open
-    at::Tensor: [contiguous, clone, to, toType, type_as, cpu, cuda, detach, alias, "view*",
-                 "reshape*", "expand*", flatten, unflatten, squeeze, unsqueeze, t, transpose, permute,
-                 movedim, narrow, slice, select, as_strided, diagonal, unfold, "repeat*", flip,
-                 "new_*", index, index_select, gather, masked_fill, nonzero, add, sub, mul, div, neg,
-                 abs, exp, log, sqrt, rsqrt, pow, reciprocal, clamp, sum, mean, prod, cumsum, amax,
-                 amin, all, any, eq, ne, lt, le, gt, ge, mm, bmm, matmul, softmax, conj,
-                 "resolve_*", coalesce, values, _values, "*indices", to_dense, pin_memory, grad]
+    at::Tensor: [to, toType, cpu, cuda, "view*", "reshape*", "expand*", "new_*", index, grad]
     at::Tensor &: ["*_"]
     c10::MaybeOwned: [expect_contiguous]
     T *: [data_ptr, const_data_ptr, mutable_data_ptr, data, mutable_data]
@@ -76,6 +65,11 @@ cpp:
     at::ScalarType: [scalar_type]
     at::Device: [device]
     at::TensorOptions: [options]
+
+  tensor_holder_methods: !open
+    at::Tensor &: [input, output, tensor, "*_base"]
+    T *: [data_ptr]
+    int64_t: [numel]
 
   # And for methods whose name alone tells, whatever the object.
   methods: !open

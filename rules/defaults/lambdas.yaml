@@ -16,15 +16,20 @@ device:
 lambdas:
   # Calls whose result holds the lambda.
   wrappers: [std::move, std::forward, std::bind, std::thread, std::jthread, make_shared, make_unique,
-             make_intrusive, make_pair, make_tuple, make_optional]
+             make_intrusive, make_pair, make_tuple, make_optional, std::async, from_blob]
   # Calls that run it after they have returned.
   deferring_calls: [addCallback, add_callback, then, host_task, at::launch, intraop_launch]
   # The same, unless the object is a local, which finishes its work before it dies.
   queuing_methods: [enqueue, Enqueue, post, Post, schedule, Schedule, add_task, addTask, AddTask,
-                    submit_task, defer]
+                    submit_task, defer, "set*allback*", "Set*allback*", "register*allback*",
+                    "register*hook*"]
+  # Methods that queue only a lambda with no parameters: SYCL's command groups run in place.
+  task_methods: [submit, Submit]
   detaching_methods: [detach]
   # Calls that wait for queued work, and methods that make a holder let go of its lambda.
   waiting_calls: ["wait*", "Wait*", "join*", "Join*", "*ynchronize*", sync, Sync, drain, flush, get]
   dropping_methods: [clear, reset, erase, pop, pop_back, pop_front]
   # Functions that give the address of their argument, or a reference to it.
   address_functions: [std::addressof, std::ref, std::cref]
+  # Containers whose elements lie in host memory and die with them.
+  host_containers: [std::vector, std::string, SmallVector]

@@ -4,7 +4,8 @@ flow:
   resources:
     # Functions that return memory, and those that put it into their first argument.
     allocating: [malloc, calloc, aligned_alloc, memalign, strdup, _mm_malloc, _aligned_malloc,
-                 "malloc_device", "malloc_host", "malloc_shared"]
+                 malloc_device, malloc_host, malloc_shared, "operator new*", alloc_cpu, "raw_alloc*"]
+    allocating_methods: ["raw_alloc*"]
     allocating_into: [posix_memalign, "cudaMalloc*", cudaHostAlloc, "hipMalloc*"]
     # Functions that put a stream, event or descriptor into their first argument.
     creating_into: ["cudaStreamCreate*", "cudaEventCreate*", "hipStreamCreate*", "hipEventCreate*",

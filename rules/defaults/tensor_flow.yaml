@@ -6,13 +6,19 @@ flow:
     allocating: ["torch.empty*", "torch.zeros*", "torch.ones*", "torch.full*", torch.arange,
                  torch.eye, torch.tensor, "at::empty*", "at::zeros*", "at::ones*", "at::full*",
                  at::arange, at::eye, "torch::empty*", "torch::zeros*", "torch::ones*",
-                 "torch::full*", torch::arange, "new_empty*", new_zeros, new_ones, new_full]
+                 "torch::full*", torch::arange, "new_empty*", new_zeros, new_ones, new_full,
+                 torch.linspace, at::linspace, "at::native::empty*", "at::detail::empty_*"]
     # Those of them that leave the elements unset.
     unfilled: ["*empty*"]
     # The library's own functions, which write to no argument unless their name says so.
     computing: ["torch.*", "at::*", "torch::*", "TORCH_*", "AT_*"]
-    # C++ functions among them whose result is an existing tensor or existing memory.
-    borrowing: [from_blob, "borrow*", "*value_or*", "get*", "maybe*"]
+    # The C++ namespaces whose functions are the operators of ATen.
+    namespaces: [at, torch]
+    # Library functions that may write to any tensor, and other objects' methods that only read.
+    writing: ["*TensorIterator*", "*_stub", "*::native::*", "*::detail::*", "*_foreach_*_"]
+    reading: ["add_*input"]
+    # C++ functions of the library whose result is an existing tensor or existing memory.
+    borrowing: [from_blob, "borrow*", "*value_or*", "get*", "maybe*", "*indices", _values, "view_as*"]
     # Functions and methods that look only at the shape and type of their first operand.
     imitating: ["*_like", "new_empty*", new_zeros, new_ones, new_full]
     # Members and functions that say something about a tensor without giving its elements.
@@ -30,7 +36,8 @@ flow:
               type_as, toType, float, half, bfloat16, double, long, int, cpu, cuda, "*_"]
     # Methods whose result may own new memory.
     copying: [contiguous, clone, to, toType, type_as, cpu, cuda, reshape, flatten, repeat, sum,
-              cumsum, mul, add, sub, div, neg, abs, pin_memory, index_select, flip]
+              cumsum, mul, add, sub, div, neg, abs, pin_memory, index_select, flip,
+              expect_contiguous]
     # Methods that give a pointer into a tensor.
     pointing: [data_ptr, const_data_ptr, mutable_data_ptr]
     # Members that let the caller write to the elements.
@@ -39,7 +46,7 @@ flow:
     restriding: [t_, transpose_, swapaxes_, swapdims_, as_strided_, set_, resize_, resize_as_]
     # Python members that only tensors have, and so show what a name holds.
     telltale: [detach, contiguous, is_contiguous, data_ptr, numel, unsqueeze, requires_grad, clone,
-               element_size, copy_, cpu, cuda, grad, to, stride]
+               element_size, copy_, cpu, cuda, grad, to, stride, "new_empty*", new_zeros, is_cuda]
     # Python functions that give tensors; and the exceptions.
     producing: ["torch.*"]
     not_producing: ["torch.*.*", "torch.is_*", "torch.get_*", "torch.*_shapes", "torch.*_type*",
@@ -52,6 +59,7 @@ flow:
     parameter_names: [tensor, tensors, "*_tensor", weight, bias]
 
     compacting: [contiguous]
+    borrowing_contiguous: [expect_contiguous]
     cloning: [clone]
     keeping_layout: [detach]
     usual_format: [contiguous_format, Contiguous, LEGACY_CONTIGUOUS_MEMORY_FORMAT]
@@ -66,14 +74,23 @@ flow:
     # A variable, member or function with such a name holds a device.
     names: !regex '(?i)(device(_?(type|name|id|index))?|^dev|options|opts)_?$'
     # Such a name means the host.
-    host_names: !regex '(?i)cpu|host|pinned'
+    host_names: !regex '(?i)cpu|(?<!g)host|pinned'
     types: [Device]
     host_by_default: [TensorOptions]
     host_tests: [is_cpu]
+    members: [device]
     # What moves a tensor: to the device among its arguments, or into the receiver.
-    converting: [to, type_as]
-    loading: [torch.tensor, torch.as_tensor, torch.asarray]
+    converting: [to, type_as, toBackend]
+    loading: [torch.tensor, torch.as_tensor, torch.asarray, at::tensor, torch::tensor, _to_copy,
+              new_tensor]
+    loading_beside: [new_tensor]
     copying_in: [copy_]
+    # Calls that copy their second argument to their first, and the constants for their direction.
+    copying_memory: ["*Memcpy", "*MemcpyAsync"]
+    to_host: ["*DeviceToHost"]
+    to_device: ["*HostToDevice"]
+    # Functions that apply a function to each element of their other argument.
+    mapping: [map, "tree_map*"]
     leaving_torch: [numpy]
 
   caches:

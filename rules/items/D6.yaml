@@ -28,6 +28,9 @@ items:
       by-value:
         text: "`{name}` is taken by value and only read, so each call copies a `{type}`."
         action: "Take `{name}` as `const {type}&`, or say in a comment why it is copied."
+      unnamed-by-value:
+        text: "an unused `{type}` is taken by value, so each call copies it."
+        action: "Take it as `const {type}&`."
       too-many-parameters:
         text: "could not verify: `{function}` has more parameters than C++ compilers must support."
         action: "Review the parameters of `{function}` by hand."

@@ -19,12 +19,14 @@ items:
       # Calls that print. Python names are written with their imports resolved.
       prints: [print, builtins.print, pprint, pprint.pprint, pprint.pp, triton.language.device_print,
                triton.language.static_print, tl.device_print, tl.static_print, printf, "std::printf",
-               puts, "std::puts"]
+               puts, "std::puts", "std::print", "std::println", "fmt::print", "fmt::println",
+               sys.stdout.write, sys.stderr.write]
       # Calls that print if their first argument is a console.
       prints_to_first_argument: [fprintf, "std::fprintf"]
+      prints_to_second_argument: [fputs, "std::fputs"]
       # The streams that reach the user. Writing to any other is no debug print.
       consoles: [stdout, stderr, cout, cerr, clog, "std::cout", "std::cerr", "std::clog", sys.stdout,
-                 sys.stderr]
+                 sys.stderr, "std::wcout", "std::wcerr"]
       # The kinds of file whose job it may be to print.
       may_print: !choice/product/test/example/build [example, build]
       # And these files, whatever their kind.
@@ -33,10 +35,11 @@ items:
       printing_words: ["print*", pprint, "dump*", show, display, "report*", usage, help, describe,
                        summary, summarize, summarise, logger, logging]
       # So may one with such a name.
-      printing_functions: [log, LOG, "*_LOG", "LOG_*", "operator<<", "warn*", main]
+      printing_functions: [log, LOG, "*_LOG", "LOG_*", "operator<<", "warn*", main, "main_*",
+                           "*_main", "*bench*", verbose, version]
       # So may code under an `if` or `#if` whose condition has one of these words.
       guard_words: [verbose, verbosity, debug, ndebug, "print*", log, logging, trace, quiet, "warn*",
-                    main]
+                    main, disp, "dump*", "profil*"]
       # Whether a print may report a failure: in a handler, before an exit, or by its words.
       failures_may_print: true
       exits: [exit, abort, "std::exit", "std::abort", "std::terminate", _exit, sys.exit, __trap]
@@ -48,7 +51,7 @@ items:
       debugger_modules: [pdb, ipdb, pudb]
       # A folder that only one person's machine has.
       private_path: !regex >-
-        (?x) (?<![\w./:~}>)*-]) (?: /(?:home|Users|scratch) / (?!runner/) \w | /root/\w
+        (?x) (?<![\w./~}>)*-]) (?: (?:/(?:mnt|nfs|data)\d*)? /(?:home|Users|scratch) / (?!runner/) \w | /root/\w
         | [A-Z]: [\\/]+ Users [\\/]+ \w ) [^\s"':;,)]*
       # Searched for such paths besides C++ and Python.
       scripts: ["*.sh", "*.bash", "*.cmake", CMakeLists.txt, "!/.*", "!docker/"]
@@ -63,7 +66,7 @@ items:
         # Prose that matches introduces an example or an explanation, so the rest is not dead code.
         introduction: !regex >-
           (?xi) \b(?: examples? | e\.g | usage | equivalent | such\ as | looks?\ like | pseudo\w*
-          | formulas? | equations? | i\.e ) \b | \b(?!else|try|finally|default|public|private)\w+ \s* : $
+          | formulas? | equations? | i\.e ) \b | ^///\ script$ | \b(?!else|try|finally|default|public|private)\w+ \s* : $
         # But not if it only says why the code is switched off.
         postponed: !regex '(?i)\b(todo|fixme|old|previous|disabled?|debug\w*|temporar\w+|was|before|original)\b'
     messages:

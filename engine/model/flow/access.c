@@ -62,8 +62,12 @@ static bool library_writes(Codebase *codebase, const Node *argument)
     if (call_receiver(call) && !node_is_python(call))
         return false;
     size_t position = argument_position(argument);
+    if (position > 0
+        && flow_lists(codebase, "execution_policies", node_name(call_argument(call, 0))))
+        position--;
     return (position == 0 && calls_listed(codebase, call, "writes_first_argument"))
-           || (position == 2 && calls_listed(codebase, call, "writes_third_argument"));
+           || (position >= 1 && calls_listed(codebase, call, "writes_after_first_argument"))
+           || (position >= 2 && calls_listed(codebase, call, "writes_after_second_argument"));
 }
 
 static Access parameter_access(const Node *parameter, bool is_handle)
@@ -102,6 +106,8 @@ static Access argument_access(Question *question, const Node *argument, bool is_
         return ACCESS_READ;
     if (moved_operand(argument->parent))
         return is_handle ? ACCESS_PASS : ACCESS_MOVE;
+    if (!is_handle && calls_listed(codebase, argument->parent, "range_functions"))
+        return handle_access(question, argument->parent);
     if (library_writes(codebase, argument))
         return ACCESS_MODIFY;
     if (library_reads(codebase, argument->parent))

@@ -1,5 +1,6 @@
 // Adds expressions and declarations to a flow graph, in the order in which they are evaluated.
 #include "engine/model/flow/builder.h"
+#include "engine/model/flow/callees.h"
 #include "engine/model/flow/conditions.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
@@ -95,6 +96,21 @@ static void add_dispatch(Builder *builder, const Node *call)
     builder_place(builder, end);
 }
 
+// A macro of this file that may throw or return.
+static bool macro_may_leave(Codebase *codebase, const Node *call)
+{
+    const Node *macro = macro_called_by(codebase, (Site){.node = call});
+    for (const Node *part = macro; part;
+         part = part->kind == NODE_LAMBDA ? node_walk_past(part, macro) : node_walk(part, macro)) {
+        if (part->kind == NODE_THROW || part->kind == NODE_RETURN
+            || calls_listed(codebase, part, "assertions")
+            || calls_listed(codebase, part, "may_throw")
+            || calls_listed(codebase, part, "always_throws"))
+            return true;
+    }
+    return false;
+}
+
 static void add_call(Builder *builder, const Node *call)
 {
     Codebase *codebase = builder->codebase;
@@ -116,7 +132,7 @@ static void add_call(Builder *builder, const Node *call)
         builder->current = NULL;
     } else if (calls_listed(codebase, call, "always_throws")) {
         builder_throw(builder, call);
-    } else if (calls_listed(codebase, call, "may_throw")) {
+    } else if (calls_listed(codebase, call, "may_throw") || macro_may_leave(codebase, call)) {
         // `CHECK_WITH(Error, false, ...)` is a way to throw.
         bool always_fails = node_is_named(call_argument(call, 1), NODE_CONSTANT, "false");
         Step *passed = always_fails && calls_listed(codebase, call, "typed_assertions")
@@ -170,7 +186,7 @@ static void add_mention(Builder *builder, const Node *node)
 {
     bool defines = node_defines(node);
     const Node *parent = node->parent;
-    bool is_update = node->kind == NODE_NAME
+    bool is_update = (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
                      && (parent->kind == NODE_UNARY
                          || (parent->kind == NODE_ASSIGN && !str_is(parent->name, "=")
                              && !str_is(parent->name, ":=")));
@@ -243,6 +259,13 @@ void builder_add_expression(Builder *builder, const Node *node)
     switch (node->kind) {
     case NODE_NAME:
         add_mention(builder, node);
+        break;
+    case NODE_MEMBER:
+        // `this->x` is a mention of `x`.
+        if (node->var && !node_is_python(node))
+            add_mention(builder, node);
+        else
+            add_children(builder, node);
         break;
     case NODE_CALL:
         add_call(builder, node);

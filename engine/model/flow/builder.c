@@ -1,5 +1,7 @@
 #include "engine/model/flow/builder.h"
 
+#include <stdlib.h>
+
 Step *builder_new_join(Builder *builder)
 {
     return NEW(builder->codebase->arena, Step);
@@ -73,6 +75,37 @@ void builder_add_role(Builder *builder, const Node *node, Role role)
         builder_add_node(builder, child);
 }
 
+// Zero for a base class, and for a member that is declared out of sight.
+static uint32_t member_rank(const Node *initializer)
+{
+    const Var *member = node_var(node_child(initializer, ROLE_CALLEE));
+    bool is_field =
+        member && node_is(member->declaration, NODE_VARIABLE) && node_is(member->scope, NODE_CLASS);
+    return is_field ? member->declaration->first_token : 0;
+}
+
+static int compare_initializers(const void *left, const void *right)
+{
+    const Node *a = *(const Node *const *)left;
+    const Node *b = *(const Node *const *)right;
+    if (member_rank(a) != member_rank(b))
+        return member_rank(a) < member_rank(b) ? -1 : 1;
+    return a->first_token < b->first_token ? -1 : 1;
+}
+
+// Members are initialised in the order of their declarations, whatever the order of the list.
+static void add_initializers(Builder *builder, const Node *function)
+{
+    NodeVec initializers = {0};
+    FOR_ROLE(initializer, function, ROLE_INITIALIZER)
+        VEC_PUSH(builder->codebase->arena, &initializers, initializer);
+    if (initializers.count > 1)
+        qsort((void *)initializers.items, initializers.count, sizeof(const Node *),
+              compare_initializers);
+    FOR_EACH(initializer, initializers)
+        builder_add_node(builder, *initializer);
+}
+
 void builder_add_body(Builder *builder, const Node *function)
 {
     Surroundings outer = builder->around;
@@ -84,7 +117,7 @@ void builder_add_body(Builder *builder, const Node *function)
     builder->around.body = function;
     FOR_ROLE(parameter, function, ROLE_PARAMETER)
         builder_add(builder, STEP_DEFINE, parameter);
-    builder_add_role(builder, function, ROLE_INITIALIZER);
+    add_initializers(builder, function);
     builder_add_role(builder, function, ROLE_BODY);
     builder_add(builder, STEP_LEAVE, function);
     builder->around = outer;

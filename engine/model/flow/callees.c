@@ -1,5 +1,7 @@
 #include "engine/model/flow/callees.h"
 
+#include <ctype.h>
+
 #include "engine/model/flow/shapes.h"
 
 enum {
@@ -8,6 +10,7 @@ enum {
 
 typedef struct {
     Map functions; // NodeVec by unqualified name
+    Map macros;    // the last definition of each name
     NodeVec includes;
 } Outline;
 
@@ -56,6 +59,8 @@ static const Outline *outline_of(Codebase *codebase, const Tree *tree)
     for (const Node *node = tree->root; node;) {
         if (node->kind == NODE_FUNCTION)
             add_function(codebase->arena, outline, node);
+        else if (node->kind == NODE_MACRO)
+            map_put(codebase->arena, &outline->macros, node->name, node);
         else if (node->kind == NODE_INCLUDE)
             VEC_PUSH(codebase->arena, &outline->includes, node);
         node = node->kind == NODE_FUNCTION ? node_walk_past(node, tree->root)
@@ -102,6 +107,22 @@ StrVec headers_mentioning(Codebase *codebase, Site file, Str name)
     if (file.path.len == 0 || needle.len == 0)
         return (StrVec){0};
     return codebase_search(codebase, headers_of(codebase, file), (StrVec){&needle, 1, 1});
+}
+
+const Node *macro_called_by(Codebase *codebase, Site call)
+{
+    Str name = call_name(call.node);
+    // Only names in capitals are worth a search of the headers.
+    if (name.len == 0 || call_receiver(call.node) || node_is_python(call.node)
+        || islower((unsigned char)name.ptr[name.len - 1]))
+        return NULL;
+    const Node *macro = map_get(&outline_of(codebase, call.node->tree)->macros, name);
+    StrVec headers = macro ? (StrVec){0} : headers_mentioning(codebase, call, name);
+    for (size_t i = 0; !macro && i < headers.count; i++) {
+        const Tree *tree = codebase_tree(codebase, headers.items[i]);
+        macro = tree ? map_get(&outline_of(codebase, tree)->macros, name) : NULL;
+    }
+    return macro;
 }
 
 static void add_parameter(Arena *arena, NodeVec *found, const Node *function, size_t position)

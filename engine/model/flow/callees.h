@@ -9,6 +9,10 @@ NodeVec functions_named(Codebase *codebase, const Tree *tree, Str name);
 // The headers of the tree that a file includes directly and that hold the text `name`.
 StrVec headers_mentioning(Codebase *codebase, Site file, Str name);
 
+// The #define of the macro that a call uses, in its file or, if `call.path` is not empty, in the
+// headers; NULL if there is none.
+const Node *macro_called_by(Codebase *codebase, Site call);
+
 // The parameters that may receive an argument: one for each overload in sight. Headers are looked
 // at if the file has none and `argument.path` is not empty.
 NodeVec receiving_parameters(Codebase *codebase, Site argument);

@@ -1,6 +1,7 @@
 #include "engine/model/flow/conditions.h"
 
 #include "engine/model/flow/access.h"
+#include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
 
 enum {
@@ -103,6 +104,39 @@ static const Node *loop_ended_by(Fact fact)
     return is_off_by_one ? loop : NULL;
 }
 
+// Whether `flag = constant` is for good: no other assignment gives the flag another value.
+static bool settles_flag(Codebase *codebase, bool *value, const Node *assignment)
+{
+    const Node *flag = node_child(assignment, ROLE_TARGET);
+    const Node *constant = node_child(assignment, ROLE_VALUE);
+    if (!node_is_named(assignment, NODE_ASSIGN, "=") || !var_owner(node_var(flag))
+        || !node_is(constant, NODE_CONSTANT) || !condition_is_constant(value, constant))
+        return false;
+    DefinitionVec definitions = var_definitions(codebase, flag->var);
+    if (definitions.count > MOST_FACTS)
+        return false;
+    FOR_EACH(definition, definitions) {
+        if (definition->target != flag->var->declaration
+            && !same_tokens(definition->value, constant))
+            return false;
+    }
+    return true;
+}
+
+static void add_settled_flags(Codebase *codebase, FactVec *facts, const Node *node)
+{
+    const Node *block = node_parent(node_statement(node));
+    size_t count = 0;
+    FOR_CHILD(sibling, node_is(block, NODE_BLOCK) ? block : NULL) {
+        if (++count > MOST_FACTS)
+            return;
+        const Node *assignment = sibling->kind == NODE_EXPRESSION ? sibling->first_child : NULL;
+        bool value = false;
+        if (settles_flag(codebase, &value, assignment))
+            add_facts(codebase, facts, node_child(assignment, ROLE_TARGET), value);
+    }
+}
+
 FactVec lasting_facts_around(Codebase *codebase, const Node *node)
 {
     FactVec all = facts_around(codebase, node);
@@ -114,6 +148,7 @@ FactVec lasting_facts_around(Codebase *codebase, const Node *node)
         else if (never_changes(codebase, fact->condition))
             VEC_PUSH(codebase->arena, &lasting, *fact);
     }
+    add_settled_flags(codebase, &lasting, node);
     return lasting;
 }
 
@@ -131,6 +166,25 @@ static bool are_opposite_comparisons(const Node *a, const Node *b)
     return false;
 }
 
+// A literal, or a name that is qualified or declared as a constant.
+static bool is_fixed_value(const Node *value)
+{
+    const Node *declaration = node_var(value) ? value->var->declaration : NULL;
+    return node_is(value, NODE_NUMBER) || node_is(value, NODE_STRING)
+           || (node_is(value, NODE_NAME) && str_contains(value->name, S("::")))
+           || node_is(node_parent(declaration), NODE_ENUM) || node_has(declaration, FLAG_CONSTEXPR);
+}
+
+// `mode == 1` and `mode == 2`
+static bool equate_to_different_values(const Node *a, const Node *b)
+{
+    const Node *first = node_child(a, ROLE_RIGHT);
+    const Node *second = node_child(b, ROLE_RIGHT);
+    return node_is_named(a, NODE_BINARY, "==") && node_is_named(b, NODE_BINARY, "==")
+           && same_tokens(node_child(a, ROLE_LEFT), node_child(b, ROLE_LEFT))
+           && is_fixed_value(first) && is_fixed_value(second) && !same_tokens(first, second);
+}
+
 static bool arm_contradicts(const Step *step, Fact fact)
 {
     if (!fact.arm || !str_eq(step->arm->condition, fact.arm->condition))
@@ -144,7 +198,8 @@ static bool assumption_contradicts(const Step *step, Fact fact)
 {
     if (step->holds != fact.holds)
         return same_tokens(step->node, fact.condition);
-    return are_opposite_comparisons(step->node, fact.condition);
+    return are_opposite_comparisons(step->node, fact.condition)
+           || (fact.holds && equate_to_different_values(step->node, fact.condition));
 }
 
 bool step_contradicts(const Step *step, FactVec facts)

@@ -75,16 +75,18 @@ static const Node *same_place(const Passage *passage, const Node *mention)
     return chain == mention || same_tokens(chain, passage->place) ? chain : NULL;
 }
 
+static bool is_update(const Node *target)
+{
+    return node_is(target->parent, NODE_ASSIGN) && !definition_at(target).is_exact;
+}
+
 static Visit reach_reader(const Step *step, void *state)
 {
     Passage *passage = state;
     if ((step->kind != STEP_USE && step->kind != STEP_DEFINE) || step->node->var != passage->var)
         return VISIT_ON;
-    if (step->kind == STEP_DEFINE) {
-        bool is_update =
-            !definition_at(step->node).is_exact && node_is(step->node->parent, NODE_ASSIGN);
-        return is_update ? VISIT_ON : VISIT_PRUNE;
-    }
+    if (step->kind == STEP_DEFINE)
+        return is_update(step->node) ? VISIT_ON : VISIT_PRUNE;
     const Node *reader = same_place(passage, step->node);
     // An earlier search went on from there.
     if (spread_origin(passage->spread, reader))
@@ -123,6 +125,8 @@ void spread_finish(Spread *spread)
         const Node *origin = spread_origin(spread, value);
         NodeVec targets = assigned_targets(spread->arena, value);
         FOR_EACH(target, targets) {
+            if (spread->skips_updates && is_update(*target))
+                continue;
             VEC_PUSH(spread->arena, &spread->holders, *target);
             reach_readers(spread, *target, *target, origin);
         }

@@ -13,10 +13,11 @@ struct Spread {
     Codebase *codebase;
     Arena *arena;
     Carrier carrier;
-    NodeVec values;  // every expression reached, in the order found
-    NodeVec holders; // the variables and names that were assigned one
-    Map origins;     // by value: the origin that reached it first
-    size_t followed; // how many of `values`
+    bool skips_updates; // `total += value` does not carry it into `total`
+    NodeVec values;     // every expression reached, in the order found
+    NodeVec holders;    // the variables and names that were assigned one
+    Map origins;        // by value: the origin that reached it first
+    size_t followed;    // how many of `values`
 };
 
 void spread_from(Spread *spread, const Node *origin);

@@ -146,7 +146,9 @@ static bool only_code_has(const Node *node)
     case NODE_KEYWORD:
         return true;
     case NODE_CALL:
+        // The functions of a formula have plain names.
         return node_is(node_child(node, ROLE_CALLEE), NODE_MEMBER)
+               || (str_contains(call_name(node), S("_")) && !is_aside(node))
                || (node_is(node->parent, NODE_EXPRESSION) && !is_aside(node));
     case NODE_STRING:
         return !node_is(node->parent, NODE_EXPRESSION);
@@ -162,12 +164,25 @@ static bool does_something(const Node *node)
            || node->kind == NODE_IF || node_is_loop(node);
 }
 
+// `sizes: (batch, 2)` on every line
+static bool is_legend(const Node *root)
+{
+    FOR_CHILD(statement, root) {
+        const Node *entry = statement->first_child;
+        if (!node_is(entry, NODE_ASSIGN) || node_child(entry, ROLE_VALUE))
+            return false;
+    }
+    return true;
+}
+
 static bool parses_as_python(Finder *finder, Str snippet)
 {
     const Tree *tree = parse_python(finder->arena, snippet, DEEPEST_SNIPPET);
     if (tree->unknown_count)
         return false;
     bool has_effect = false;
+    if (is_legend(tree->root))
+        return false;
     FOR_DESCENDANT(node, tree->root) {
         if (only_code_has(node))
             return true;

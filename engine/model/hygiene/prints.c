@@ -28,9 +28,15 @@ static bool call_prints(Arena *arena, const Yaml *settings, const Node *call)
         return false;
     if (setting_lists(settings, "prints_to_first_argument", name))
         return is_console(arena, settings, call_argument(call, 0));
+    if (setting_lists(settings, "prints_to_second_argument", name))
+        return is_console(arena, settings, call_argument(call, 1));
     if (!setting_lists(settings, "prints", name))
         return false;
     const Node *file = call_keyword(call, S("file"));
+    // `fmt::print(file, "...")`
+    if (call->tree->language == LANG_CPP && node_is(call_argument(call, 1), NODE_STRING)
+        && node_is(call_argument(call, 0), NODE_NAME))
+        file = call_argument(call, 0);
     return !file || is_console(arena, settings, file);
 }
 

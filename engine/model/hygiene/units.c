@@ -23,6 +23,10 @@ static bool is_docstring_statement(const Node *node)
 
 static uint64_t hash_name(uint64_t hash, Arena *arena, Map *locals, const Node *node)
 {
+    // Callers may pass a parameter by its name.
+    bool is_interface = node->kind == NODE_PARAMETER && node_is(node->parent, NODE_FUNCTION);
+    if (is_interface)
+        hash = str_hash(hash, node->name);
     if (!var_is_local(node->var) || node->kind == NODE_IMPORT_NAME)
         return str_hash(hash, node->name);
     size_t *number = map_get_pointer(locals, node->var);

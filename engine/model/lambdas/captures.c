@@ -1,5 +1,6 @@
 #include "engine/model/lambdas/captures.h"
 
+#include "engine/model/flow/access.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
@@ -125,7 +126,8 @@ static void add_variable(Collector *collector, const Node *at, bool is_reference
 
 static void add_explicit(Collector *collector, const Node *capture)
 {
-    if (str_is(capture->name, "this")) {
+    if (str_is(capture->name, "this")
+        || node_is_named(node_child(capture, ROLE_VALUE), NODE_CONSTANT, "this")) {
         add_this(collector, capture);
     } else if (str_is(capture->name, "*this")) {
         const Node *class = node_enclosing(capture, NODE_CLASS);
@@ -228,6 +230,9 @@ static const Var *local_pointed_to(Codebase *codebase, const Node *pointer)
         return NULL;
     Type type = expression_type(codebase, receiver ? receiver : pointer);
     bool is_array = receiver ? is_inline_array(codebase->rules, type) : type.flags & FLAG_ARRAY;
+    if (receiver && setting_lists_qualified(settings, "host_containers", type.name))
+        is_array = type_is_plain_value(type) && !type_argument(type, 1).name.len
+                   && var_access(codebase, receiver->var) != ACCESS_MOVE;
     return is_array ? local_holding(codebase, receiver ? receiver : pointer) : NULL;
 }
 

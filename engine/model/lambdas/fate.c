@@ -16,6 +16,7 @@ typedef struct {
     Codebase *codebase;
     Arena *arena;
     const Yaml *settings;
+    const Node *lambda;
     LambdaFate fate;
     bool has_other_uses; // than running in place
     int steps_left;
@@ -65,7 +66,7 @@ static bool is_movable_name(const Tracker *tracker, const Node *value)
            && later_uses(tracker->codebase, value).count == 0;
 }
 
-static bool lives_in_function(const Tracker *tracker, const Var *var, const Node *place)
+static bool lives_in_function(const Tracker *tracker, const Var *var, bool is_overwritten)
 {
     if (!var_owner(var))
         return false;
@@ -73,7 +74,13 @@ static bool lives_in_function(const Tracker *tracker, const Var *var, const Node
     bool is_parameter = var->declaration->kind == NODE_PARAMETER;
     bool points_out =
         type.flags & INDIRECT_FLAGS || type_is_smart_pointer(tracker->codebase->rules, type);
-    return !is_parameter || !points_out || (place->kind == NODE_NAME && type.flags & FLAG_POINTER);
+    return !is_parameter || !points_out || (is_overwritten && type.flags & FLAG_POINTER);
+}
+
+// What `queue()` or `Pool::instance()` gives belongs to no local.
+static bool is_shared_object(const Node *place)
+{
+    return node_is(place, NODE_CALL) && !call_receiver(place) && !call_argument(place, 0);
 }
 
 static void store(Tracker *tracker, const Node *value, const Node *place, Route route)
@@ -83,9 +90,9 @@ static void store(Tracker *tracker, const Node *value, const Node *place, Route 
     tracker->has_other_uses = true;
     if (!route.is_inside && !tracker->fate.copying_store && is_movable_name(tracker, value))
         tracker->fate.copying_store = place;
-    if (!root)
+    if (!root && !is_shared_object(place))
         return;
-    if (!lives_in_function(tracker, var, place)) {
+    if (!lives_in_function(tracker, var, place == root && !call_taking(value))) {
         // What a helper does to its own object says nothing of how long the caller's object lives.
         if (!route.entry || !call_receiver(route.entry)
             || !var_owner(node_var(place_root(call_receiver(route.entry)))))
@@ -127,7 +134,8 @@ static void follow_into_helper(Tracker *tracker, const Node *value, Route route)
     if (route.layers == MAX_LAYERS || route.is_inside)
         return;
     NodeVec parameters = receiving_parameters(tracker->codebase, (Site){route.path, value});
-    const Node *chosen = NULL;
+    const Node *macro = macro_called_by(tracker->codebase, (Site){route.path, value->parent});
+    const Node *chosen = node_nth(macro, ROLE_PARAMETER, argument_position(value));
     FOR_EACH(parameter, parameters) {
         if (!node_child((*parameter)->parent, ROLE_BODY))
             continue;
@@ -146,7 +154,14 @@ static bool is_given_to_own_queue(const Tracker *tracker, const Node *call)
     // A pool that is a local finishes its work before it dies.
     bool is_local = var_owner(var) && type_is_plain_value(variable_type(tracker->codebase, var))
                     && var->declaration->kind == NODE_VARIABLE;
-    return receiver && !is_local && lists(tracker, "queuing_methods", call_name(call));
+    const Node *function = node_enclosing(call, NODE_FUNCTION);
+    bool is_own_method = !receiver && function && function_owner_name(function).len
+                         && node_is(call->parent, NODE_EXPRESSION)
+                         && !node_var(node_child(call, ROLE_CALLEE));
+    bool queues = lists(tracker, "queuing_methods", call_name(call))
+                  || (lists(tracker, "task_methods", call_name(call))
+                      && !node_child(tracker->lambda, ROLE_PARAMETER));
+    return queues && (receiver ? !is_local : is_own_method);
 }
 
 static void follow_argument(Tracker *tracker, const Node *value, Route route)
@@ -163,7 +178,7 @@ static void follow_argument(Tracker *tracker, const Node *value, Route route)
     } else if (calls_listed(codebase, call, "runs_once")
                || calls_listed(codebase, call, "runs_repeatedly")) {
         tracker->fate.runs_in_place |= route.layers == 0;
-    } else if (lists(tracker, "wrappers", name)
+    } else if (lists(tracker, "wrappers", name) || node_has(call, FLAG_BRACED)
                || type_is_of(codebase->rules, type_resolve(node_child(call, ROLE_CALLEE)),
                              "callable")) {
         follow(tracker, call, route);
@@ -241,6 +256,7 @@ LambdaFate lambda_fate(Codebase *codebase, Arena *arena, Site lambda)
     Tracker tracker = {.codebase = codebase,
                        .arena = arena,
                        .settings = setting(codebase->rules->settings, "lambdas"),
+                       .lambda = lambda.node,
                        .steps_left = MAX_STEPS};
     if (is_marked_for_device(codebase->rules, lambda.node))
         return (LambdaFate){.runs_on_device = true};

@@ -10,7 +10,7 @@
 typedef struct {
     Codebase *codebase;
     Str path;
-    const Node *place; // `x` or `x.a.b`
+    const Node *place; // `x`, `x.a.b`, `x[0]` or `*x`
     const Node *root;
     bool is_smart_pointer;
     const Node *use;
@@ -21,17 +21,26 @@ static bool is_same_variable(const Node *a, const Node *b)
     return a->var == b->var && (a->var || str_eq(a->name, b->name));
 }
 
+// What tells a part of an object from its siblings; empty if `place` is no such part.
+static Str part_name(const Node *place)
+{
+    if (node_is(place, NODE_MEMBER))
+        return place->var || place->role == ROLE_CALLEE ? (Str){0} : place->name;
+    if (node_is(place, NODE_INDEX) && node_is(node_child(place, ROLE_VALUE), NODE_NUMBER))
+        return node_child(place, ROLE_VALUE)->name;
+    return node_is_named(place, NODE_UNARY, "*") ? place->name : (Str){0};
+}
+
 // The expression on `mention` that is the moved place. Sets `is_other_part` if it names a sibling.
 static const Node *matching_place(const Node *place, const Node *mention, bool *is_other_part)
 {
-    if (place->kind != NODE_MEMBER)
+    if (part_name(place).len == 0)
         return mention;
-    const Node *object = matching_place(node_child(place, ROLE_OBJECT), mention, is_other_part);
-    const Node *member = node_parent(object);
-    if (!node_is(member, NODE_MEMBER) || member->role == ROLE_CALLEE)
+    const Node *part = node_parent(matching_place(place->first_child, mention, is_other_part));
+    if (!node_is(part, place->kind) || part_name(part).len == 0)
         return NULL;
-    *is_other_part = !str_eq(member->name, place->name);
-    return *is_other_part ? NULL : member;
+    *is_other_part = !str_eq(part_name(part), part_name(place));
+    return *is_other_part ? NULL : part;
 }
 
 static bool is_null_test(const Node *place)
@@ -129,7 +138,7 @@ static bool is_really_moved(Codebase *codebase, const Node *move, const Node *ro
 {
     const Node *consumer = call_taking(move);
     Type type = expression_type(codebase, moved_operand(move));
-    if (moves_from_const(move) || (type.flags & FLAG_POINTER)
+    if (moves_from_const(codebase, move) || (type.flags & FLAG_POINTER)
         || flow_lists(codebase, "plain_types", type.name)
         || calls_listed(codebase, consumer, "moving_if_absent") || node_is(move->parent, NODE_TYPE)
         || node_is_named(move->parent, NODE_UNARY, "sizeof"))
@@ -153,9 +162,9 @@ const Node *use_after_move(Codebase *codebase, Site site)
     const Node *move = site.node;
     const Node *place = moved_operand(move);
     const Node *root = place;
-    while (node_is(root, NODE_MEMBER))
-        root = node_child(root, ROLE_OBJECT);
-    if (!node_is(root, NODE_NAME) || is_moved_into_itself(move)
+    while (part_name(root).len)
+        root = root->first_child;
+    if ((!node_is(root, NODE_NAME) && !node_var(root)) || is_moved_into_itself(move)
         || !is_really_moved(codebase, move, root))
         return NULL;
     Type type = expression_type(codebase, place);
@@ -172,9 +181,10 @@ const Node *use_after_move(Codebase *codebase, Site site)
 // The call or assignment that copies the mention into a container.
 static const Node *copy_into_container(Codebase *codebase, const Node *mention)
 {
-    const Node *store = mention->parent;
+    const Node *stored = node_is(mention->parent, NODE_LIST) ? mention->parent : mention;
+    const Node *store = stored->parent;
     const Node *container = NULL;
-    if (mention->role == ROLE_ARGUMENT && calls_listed(codebase, store, "container_stores"))
+    if (stored->role == ROLE_ARGUMENT && calls_listed(codebase, store, "container_stores"))
         container = call_receiver(store);
     const Node *target = node_child(store, ROLE_TARGET);
     if (node_is_named(store, NODE_ASSIGN, "=") && node_is(target, NODE_INDEX))
@@ -228,8 +238,7 @@ static bool mentions_twice(const Node *statement, const Node *mention)
 bool is_last_copy_into_container(Codebase *codebase, const Node *mention)
 {
     const Var *var = mention->var;
-    if (!var || !node_is(var->declaration, NODE_VARIABLE) || mention->role == ROLE_TARGET
-        || (mention->role != ROLE_ARGUMENT && mention->role != ROLE_VALUE))
+    if (!var || !node_is(var->declaration, NODE_VARIABLE) || mention->role == ROLE_TARGET)
         return false;
     const Node *store = copy_into_container(codebase, mention);
     if (!store || !is_movable_heavy_value(codebase, var) || mentions_twice(store, mention)

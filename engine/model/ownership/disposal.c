@@ -1,5 +1,7 @@
 #include "engine/model/ownership/disposal.h"
 
+#include <ctype.h>
+
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/value_type.h"
@@ -108,20 +110,30 @@ static bool is_wrapped_and_returned(Codebase *codebase, const Node *call)
     return node_is(call->parent, NODE_RETURN) && !is_status && !is_built_anew;
 }
 
-static bool parameter_is_disposed_of(Question *question, const Node *parameter)
+static Disposal parameter_disposal(Question *question, const Node *parameter)
 {
     Type type = type_resolve(node_child(parameter, ROLE_TYPE));
     if (type_is_smart_pointer(question->codebase->rules, type))
-        return true;
+        return DISPOSAL_HANDED;
+    Disposal found = DISPOSAL_NONE;
     NodeVec mentions = parameter->var ? parameter->var->mentions : (NodeVec){0};
     FOR_EACH(mention, mentions) {
         if (question->fuel == 0)
-            return true;
+            return DISPOSAL_HANDED;
         question->fuel--;
-        if (dispose(question, *mention) >= DISPOSAL_RELEASED)
-            return true;
+        Disposal disposal = dispose(question, *mention);
+        if (disposal == DISPOSAL_HANDED)
+            return disposal;
+        found = disposal == DISPOSAL_RELEASED ? disposal : found;
     }
-    return false;
+    return found;
+}
+
+// By convention a class starts with a capital, and a namespace does not.
+static bool calls_method(const Node *call)
+{
+    Str qualifier = name_qualifier(call_name(call));
+    return call_receiver(call) || (qualifier.len && isupper((unsigned char)qualifier.ptr[0]));
 }
 
 static Disposal dispose_in_call(Question *question, const Node *argument)
@@ -134,7 +146,7 @@ static Disposal dispose_in_call(Question *question, const Node *argument)
         return DISPOSAL_NONE;
     if (calls_listed(codebase, call, "resources.adopting_with_deleter"))
         return comes_with_deleter(codebase, argument) ? DISPOSAL_HANDED : DISPOSAL_NONE;
-    bool is_adopting_method = call_receiver(call)
+    bool is_adopting_method = calls_method(call)
                               && (calls_listed(codebase, call, "container_stores")
                                   || calls_listed(codebase, call, "resources.adopting_methods"));
     if (constructs(call) || is_adopting_method || calls_listed(codebase, call, "resources.adopting")
@@ -146,10 +158,10 @@ static Disposal dispose_in_call(Question *question, const Node *argument)
     Question inside = {codebase, {0}, question->fuel};
     FOR_EACH(parameter, parameters) {
         has_body |= node_child((*parameter)->parent, ROLE_BODY) != NULL;
-        bool is_disposed_of = parameter_is_disposed_of(&inside, *parameter);
+        Disposal disposal = parameter_disposal(&inside, *parameter);
         question->fuel = inside.fuel;
-        if (is_disposed_of)
-            return DISPOSAL_HANDED;
+        if (disposal != DISPOSAL_NONE)
+            return disposal;
     }
     return !has_body && is_wrapped_and_returned(codebase, call) ? DISPOSAL_HANDED : DISPOSAL_NONE;
 }

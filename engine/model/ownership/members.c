@@ -32,14 +32,20 @@ static NodeVec nodes_named(Codebase *codebase, const Tree *tree, Str name)
     return found ? *found : (NodeVec){0};
 }
 
-// The class in which `name` is declared as a raw pointer or handle.
-static const Node *class_with_raw_member(Codebase *codebase, const Tree *tree, Str name)
+// Another class may have a member of the same name.
+static bool is_namesake(const Node *node, const Node *member)
 {
-    NodeVec nodes = nodes_named(codebase, tree, name);
+    return node->tree == member->tree && node->var && member->var && node->var != member->var;
+}
+
+// The class in which the member is declared as a raw pointer or handle.
+static const Node *class_with_raw_member(Codebase *codebase, const Tree *tree, const Node *member)
+{
+    NodeVec nodes = nodes_named(codebase, tree, member->name);
     FOR_EACH(node, nodes) {
         const Var *var = (*node)->var;
         if ((*node)->kind != NODE_VARIABLE || !var || !node_is(var->scope, NODE_CLASS)
-            || node_has(*node, FLAG_STATIC))
+            || node_has(*node, FLAG_STATIC) || is_namesake(*node, member))
             continue;
         Type type = var_type(var);
         if ((type.flags & FLAG_POINTER)
@@ -49,10 +55,12 @@ static const Node *class_with_raw_member(Codebase *codebase, const Tree *tree, S
     return NULL;
 }
 
-static bool file_disposes_of(Codebase *codebase, Site file, Str name)
+static bool file_disposes_of(Codebase *codebase, Site file, const Node *member)
 {
-    NodeVec nodes = nodes_named(codebase, file.node->tree, name);
+    NodeVec nodes = nodes_named(codebase, file.node->tree, member->name);
     FOR_EACH(node, nodes) {
+        if (is_namesake(*node, member))
+            continue;
         bool is_read = (*node)->kind != NODE_VARIABLE && (*node)->role != ROLE_CALLEE;
         if (is_read && disposal_of(codebase, (Site){file.path, *node}) != DISPOSAL_NONE)
             return true;
@@ -98,10 +106,10 @@ static bool find_disposal(Codebase *codebase, Site member)
     const Node *owner = NULL;
     SiteVec files = files_with_same_stem(codebase, member);
     FOR_EACH(file, files) {
-        if (file_disposes_of(codebase, *file, member.node->name))
+        if (file_disposes_of(codebase, *file, member.node))
             return true;
         if (!owner)
-            owner = class_with_raw_member(codebase, file->node->tree, member.node->name);
+            owner = class_with_raw_member(codebase, file->node->tree, member.node);
     }
     return !owner || destructor_is_elsewhere(codebase, files, owner);
 }
@@ -114,8 +122,8 @@ static void *new_disposal_cache(Codebase *codebase)
 bool member_is_disposed_of(Codebase *codebase, Site member)
 {
     Map *cache = codebase_model(codebase, new_disposal_cache);
-    Str key =
-        str_format(codebase->arena, "%.*s %.*s", STR_ARG(member.node->name), STR_ARG(member.path));
+    Str key = str_format(codebase->arena, "%p %.*s %.*s", (const void *)member.node->var,
+                         STR_ARG(member.node->name), STR_ARG(member.path));
     bool *is_disposed_of = map_get(cache, key);
     if (!is_disposed_of) {
         is_disposed_of = NEW(codebase->arena, bool);

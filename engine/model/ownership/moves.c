@@ -3,21 +3,13 @@
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/shapes.h"
+#include "engine/model/lambdas/captures.h"
 #include "engine/model/value_type.h"
 
 // One name of `auto [a, b] = x;`, which is a part of another object.
 static bool is_binding(const Var *var)
 {
     return node_is(var->declaration->parent, NODE_VARIABLE);
-}
-
-static bool has_word_before(const Node *node, const Node *part, const char *word)
-{
-    for (size_t i = part ? part->first_token : 0; i > node->first_token; i--) {
-        if (str_is(token_text(node->tree, i - 1), word))
-            return true;
-    }
-    return false;
 }
 
 // A lambda that is not `mutable` sees its own copies as const.
@@ -28,7 +20,7 @@ static bool is_const_capture(const Node *name)
     const Node *declaration = name->var->declaration;
     bool is_captured = declaration->kind == NODE_CAPTURE || closure_around(name);
     if (!is_captured || !node_is(lambda, NODE_LAMBDA) || !node_contains(body, name)
-        || has_word_before(lambda, body, "mutable"))
+        || lambda_is_mutable(lambda))
         return false;
     const Node *deciding = NULL;
     FOR_ROLE(capture, lambda, ROLE_CAPTURE) {
@@ -46,38 +38,65 @@ static bool is_member_in_const_method(const Node *name)
            && !str_contains_word(node_text(field->parent), S("mutable"));
 }
 
-static bool is_const_place(const Node *place)
+static bool is_const_place(Codebase *codebase, const Node *place, unsigned depth);
+
+// Unlike a pointer or a tensor, a container hands its own constness to its elements.
+static bool has_const_elements(Codebase *codebase, const Node *holder, unsigned depth)
 {
-    if (node_is(place, NODE_MEMBER) && !node_has(place, FLAG_POINTER))
-        return is_const_place(node_child(place, ROLE_OBJECT));
-    const Var *var = node_is(place, NODE_NAME) ? place->var : NULL;
-    if (!var)
-        return false;
-    if (is_const_capture(place) || is_member_in_const_method(place))
+    const Rules *rules = codebase->rules;
+    Type type = expression_type(codebase, holder);
+    if ((type.flags & FLAG_POINTER) && !(type.flags & FLAG_ARRAY))
+        return type.flags & FLAG_POINTEE_CONST;
+    if (flow_lists(codebase, "const_view_types", type.name))
         return true;
-    if (is_binding(var))
-        return type_resolve(node_child(var->declaration->parent, ROLE_TYPE)).flags & FLAG_CONST;
-    return var_type(var).flags & FLAG_CONST;
+    bool is_container = (type_is_heavy(rules, type) && !type_is_tensor(rules, type))
+                        || (type.flags & FLAG_ARRAY) || type_is_of(rules, type, "optional")
+                        || type_is_of(rules, type, "tuple")
+                        || type_is_of(rules, type, "fixed_array");
+    return is_container && is_const_place(codebase, holder, depth + 1);
 }
 
-// `v[i]` of a const container, or `*p` and `p->x` of a pointer to const.
-static bool is_const_element(const Node *place)
+// `auto &` takes on the constness of what it names.
+static bool is_const_variable(Codebase *codebase, const Node *name, unsigned depth)
 {
-    bool is_through_pointer = node_is_named(place, NODE_UNARY, "*")
-                              || (node_is(place, NODE_MEMBER) && node_has(place, FLAG_POINTER));
-    const Var *var = node_var(node_first_child(place));
-    if (!var || (!is_through_pointer && !node_is(place, NODE_INDEX)))
+    if (is_const_capture(name) || is_member_in_const_method(name))
+        return true;
+    const Node *declaration = name->var->declaration;
+    if (is_binding(name->var))
+        declaration = declaration->parent;
+    Type type = type_resolve(node_child(declaration, ROLE_TYPE));
+    if (!str_is(type.name, "auto") || !(type.flags & (FLAG_REFERENCE | FLAG_RVALUE_REFERENCE))
+        || (type.flags & FLAG_CONST))
+        return type.flags & FLAG_CONST;
+    if (declaration->role == ROLE_TARGET)
+        return has_const_elements(codebase, node_child(declaration->parent, ROLE_VALUE), depth);
+    return is_const_place(codebase, node_child(declaration, ROLE_VALUE), depth + 1);
+}
+
+static bool is_const_place(Codebase *codebase, const Node *place, unsigned depth)
+{
+    enum {
+        DEEPEST_PLACE = 16,
+    };
+    if (!place || depth > DEEPEST_PLACE)
         return false;
-    uint32_t flags = var_type(var).flags;
-    if (flags & FLAG_POINTER)
-        return flags & FLAG_POINTEE_CONST;
-    return !is_through_pointer && (flags & FLAG_CONST);
+    if (place->kind == NODE_NAME)
+        return place->var && is_const_variable(codebase, place, depth);
+    if (place->kind == NODE_MEMBER && !node_has(place, FLAG_POINTER))
+        return is_const_place(codebase, place->first_child, depth + 1);
+    if (place->kind == NODE_MEMBER || place->kind == NODE_INDEX
+        || node_is_named(place, NODE_UNARY, "*"))
+        return has_const_elements(codebase, place->first_child, depth);
+    if (str_is(call_name(place), "std::get"))
+        return has_const_elements(codebase, call_argument(place, 0), depth);
+    return calls_listed(codebase, place, "part_methods")
+           && !node_has(node_child(place, ROLE_CALLEE), FLAG_POINTER)
+           && has_const_elements(codebase, call_receiver(place), depth);
 }
 
-bool moves_from_const(const Node *move)
+bool moves_from_const(Codebase *codebase, const Node *move)
 {
-    const Node *place = moved_operand(move);
-    return is_const_place(place) || is_const_element(place);
+    return is_const_place(codebase, moved_operand(move), 0);
 }
 
 static bool are_different_types(Type local, Type returned)

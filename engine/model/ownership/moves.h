@@ -4,7 +4,7 @@
 #include "engine/model/codebase.h"
 
 // These take a call of `std::move`.
-bool moves_from_const(const Node *move);
+bool moves_from_const(Codebase *codebase, const Node *move);
 bool move_blocks_elision(Codebase *codebase, const Node *move);
 
 // The nearest use of the moved value on some path after the move; NULL if there is none.

@@ -6,7 +6,7 @@
 #include "engine/model/flow/search.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/ownership/disposal.h"
-#include "engine/syntax/type.h"
+#include "engine/model/value_type.h"
 
 enum {
     MOST_HOLDERS = 8,
@@ -22,6 +22,7 @@ typedef struct {
     const Node *status; // receives the acquiring call's error code
     const Step *start;
     VEC(const Var *) holders;
+    const Node *part; // `args.buffer` or `events[i]`, if the first holder keeps it only there
     const Node *last_release; // the mention
     FactVec release_conditions;
     bool is_beyond_paths; // a closure, a scope guard or a loop takes care of it
@@ -52,8 +53,11 @@ ResourceKind resource_acquired_by(Codebase *codebase, const Node *node)
         bool frees_itself = flow_lists(codebase, "resources.self_deleting_types", type);
         return frees_itself || is_placement(node) ? RESOURCE_NONE : RESOURCE_MEMORY;
     }
-    if (call_receiver(node) || !call_argument(node, 0))
+    if (!call_argument(node, 0))
         return RESOURCE_NONE;
+    if (call_receiver(node))
+        return calls_listed(codebase, node, "resources.allocating_methods") ? RESOURCE_MEMORY
+                                                                            : RESOURCE_NONE;
     if (calls_listed(codebase, node, "resources.creating_into"))
         return RESOURCE_HANDLE;
     // A class may have a `malloc` of its own.
@@ -72,6 +76,8 @@ static bool is_holder(const Journey *journey, const Node *node)
         node = node_child(node, ROLE_TARGET);
     if (node_is(node, NODE_DECLARATION))
         node = node->first_child;
+    if (same_tokens(node, journey->part))
+        return true;
     for (size_t i = 0; node_var(node) && i < journey->holders.count; i++) {
         if (journey->holders.items[i] == node->var)
             return true;
@@ -141,9 +147,27 @@ static bool is_only_lent(const Journey *journey, const Node *mention)
     return mention == block && node_is(block, NODE_BLOCK);
 }
 
+// The expression on a holder's mention that has the resource; NULL for another member of it.
+static const Node *held_at(const Journey *journey, const Node *mention)
+{
+    const Node *part = journey->part;
+    if (!part || mention->var != journey->holders.items[0] || mention->role != ROLE_OBJECT)
+        return mention;
+    return str_eq(mention->parent->name, part->name) ? mention->parent : NULL;
+}
+
+static Disposal disposal_at(const Journey *journey, const Node *mention)
+{
+    const Node *held = held_at(journey, mention);
+    // A method of the holder may do anything with it.
+    if (journey->part && mention->var == journey->holders.items[0] && method_call_on(mention))
+        return DISPOSAL_HANDED;
+    return held ? disposal_of(journey->codebase, (Site){journey->path, held}) : DISPOSAL_NONE;
+}
+
 static Visit use(Journey *journey, const Node *mention)
 {
-    Disposal disposal = disposal_of(journey->codebase, (Site){journey->path, mention});
+    Disposal disposal = disposal_at(journey, mention);
     if (disposal == DISPOSAL_HANDED && is_only_lent(journey, mention))
         return VISIT_ON;
     journey->is_released |= disposal == DISPOSAL_RELEASED;
@@ -208,7 +232,9 @@ static void note_release(Journey *journey, const Node *mention)
     journey->release_depends_on_build |=
         tree_branch_at(mention->tree, node_line(mention))
         != tree_branch_at(mention->tree, node_line(journey->acquisition));
-    const Node *choice = node_enclosing(journey->acquisition, NODE_IF);
+    const Node *choice = node_enclosing(journey->acquisition, NODE_CONDITIONAL);
+    if (!choice)
+        choice = node_enclosing(journey->acquisition, NODE_IF);
     if (!choice || node_contains(choice, mention) || journey->release_conditions.count)
         return;
     FactVec facts = facts_around(codebase, mention);
@@ -231,9 +257,10 @@ static void survey(Journey *journey)
         FOR_EACH(mention, mentions) {
             if (node_contains(journey->acquisition, *mention) || node_defines(*mention))
                 continue;
-            Disposal disposal = disposal_of(journey->codebase, (Site){journey->path, *mention});
-            const Node *copy = disposal_holder(*mention);
-            if (disposal == DISPOSAL_COPIED && !is_holder(journey, copy))
+            Disposal disposal = disposal_at(journey, *mention);
+            const Node *copy =
+                disposal == DISPOSAL_COPIED ? disposal_holder(held_at(journey, *mention)) : NULL;
+            if (copy && !is_holder(journey, copy))
                 VEC_PUSH(journey->codebase->arena, &journey->holders, copy->var);
             else if (disposal >= DISPOSAL_RELEASED)
                 note_release(journey, *mention);
@@ -246,28 +273,63 @@ static void survey(Journey *journey)
     journey->is_beyond_paths |= is_handed_in_loop && !journey->last_release;
 }
 
+// The local struct or array of which `holder` is a member or element; else NULL.
+static const Var *local_around(const Node *holder)
+{
+    bool is_part = node_is(holder, NODE_INDEX)
+                   || (node_is(holder, NODE_MEMBER) && !node_has(holder, FLAG_POINTER));
+    const Var *var = is_part ? node_var(node_child(holder, ROLE_OBJECT)) : NULL;
+    if (!var_owner(var) || !node_is(var->declaration, NODE_VARIABLE))
+        return NULL;
+    Type type = var_type(var);
+    bool has_own_storage =
+        holder->kind == NODE_INDEX ? type.flags & FLAG_ARRAY : type_is_plain_value(type);
+    return has_own_storage ? var : NULL;
+}
+
+// True unless its type shows that nothing happens when the local dies.
+static bool may_release_by_itself(Codebase *codebase, const Var *local)
+{
+    Type type = var_type(local);
+    const Node *class = type_class(type);
+    if (!class)
+        return !(type.flags & FLAG_POINTER)
+               && !flow_lists(codebase, "resources.handle_types", type.name);
+    FOR_CHILD(member, node_child(class, ROLE_BODY)) {
+        if (member->kind == NODE_FUNCTION)
+            return true;
+    }
+    return node_child(class, ROLE_BASE) || !node_child(class, ROLE_BODY);
+}
+
 static Outcome follow_local(Codebase *codebase, Site acquisition, const Node *holder)
 {
+    const Var *whole = local_around(holder);
+    const Var *local = whole ? whole : holder->var;
     Journey journey = {.codebase = codebase,
                        .path = acquisition.path,
                        .acquisition = acquisition.node,
-                       .owner = var_owner(holder->var)};
-    VEC_PUSH(codebase->arena, &journey.holders, holder->var);
+                       .owner = var_owner(local),
+                       .part = whole ? holder : NULL};
+    VEC_PUSH(codebase->arena, &journey.holders, local);
     survey(&journey);
-    if (journey.is_beyond_paths)
+    if (journey.is_beyond_paths
+        || (whole && !journey.last_release && may_release_by_itself(codebase, whole)))
         return (Outcome){FATE_OWNED, holder};
-    if (journey.is_too_busy
-        || (!journey.can_be_released && var_has_unseen_uses(codebase, holder->var)))
+    if (journey.is_too_busy || (!journey.can_be_released && var_has_unseen_uses(codebase, local)))
         return (Outcome){FATE_UNKNOWN, holder};
     if (!journey.can_be_released)
         return (Outcome){FATE_NEVER_RELEASED, holder};
-    if (resource_acquired_by(codebase, acquisition.node) == RESOURCE_HANDLE)
+    // Which element a release means is not known.
+    if (resource_acquired_by(codebase, acquisition.node) == RESOURCE_HANDLE
+        || holder->kind == NODE_INDEX)
         return (Outcome){FATE_OWNED, holder};
 
     bool is_filled = fills_argument(codebase, acquisition.node);
     if (is_filled)
         journey.status = disposal_holder(acquisition.node);
-    const Node *from = is_filled ? acquisition.node : holder;
+    const Node *stored = whole ? holder->parent : holder;
+    const Node *from = is_filled ? acquisition.node : stored;
     journey.start = flow_step(flow_around(codebase, from), from);
     Search search = {.from = from, .keeps_conditions = true, .visit = follow, .state = &journey};
     if (!flow_search(codebase, &search))
@@ -332,5 +394,6 @@ Outcome resource_outcome(Codebase *codebase, Site acquisition)
     bool is_local = is_filled ? node_is(holder, NODE_NAME) && var_owner(holder->var)
                                     && !(var_type(holder->var).flags & FLAG_REFERENCE)
                               : disposal_of(codebase, acquisition) == DISPOSAL_COPIED;
-    return is_local ? follow_local(codebase, acquisition, holder) : (Outcome){FATE_OWNED, holder};
+    return is_local || local_around(holder) ? follow_local(codebase, acquisition, holder)
+                                            : (Outcome){FATE_OWNED, holder};
 }

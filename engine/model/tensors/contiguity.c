@@ -51,6 +51,21 @@ typedef struct {
 
 static const Node *made_contiguous_by(Question *question, const Node *value);
 
+static bool changes_in_place(Codebase *codebase, const Node *mention)
+{
+    return access_of(codebase, mention) == ACCESS_MODIFY;
+}
+
+// The element of the comprehension that a definition unpacks or loops over; else NULL.
+static const Node *unpacked_element(Codebase *codebase, const Definition *definition)
+{
+    const Node *whole = resolved_value(codebase, definition->value);
+    if (!node_is(whole, NODE_COMPREHENSION) || node_is(definition->target->parent, NODE_ASSIGN)
+        || any_mention(codebase, node_var(definition->value), changes_in_place))
+        return NULL;
+    return node_child(whole, ROLE_VALUE);
+}
+
 static const Node *name_made_contiguous_by(Question *question, const Node *name)
 {
     Codebase *codebase = question->codebase;
@@ -59,11 +74,23 @@ static const Node *name_made_contiguous_by(Question *question, const Node *name)
     const Node *call = NULL;
     DefinitionVec definitions = reaching_definitions(codebase, name);
     FOR_EACH(definition, definitions) {
-        call = definition->is_exact ? made_contiguous_by(question, definition->value) : NULL;
+        call = made_contiguous_by(question, definition->is_exact
+                                                ? definition->value
+                                                : unpacked_element(codebase, definition));
         if (!call)
             return NULL;
     }
     return call;
+}
+
+// `x.expect_contiguous()` and `x.clone(MemoryFormat::Contiguous)`
+static bool gives_usual_format(Codebase *codebase, const Node *call)
+{
+    if (node_is_python(call))
+        return false;
+    if (is_method(codebase, call, "tensors.cloning"))
+        return flow_lists(codebase, "tensors.usual_format", node_name(call_argument(call, 0)));
+    return is_method(codebase, call, "tensors.borrowing_contiguous") && !call_argument(call, 0);
 }
 
 static const Node *made_contiguous_by(Question *question, const Node *value)
@@ -80,6 +107,8 @@ static const Node *made_contiguous_by(Question *question, const Node *value)
                    : NULL;
     if (is_method(codebase, value, "tensors.keeping_layout"))
         return made_contiguous_by(question, call_receiver(value));
+    if (gives_usual_format(codebase, value))
+        return question->format ? NULL : value;
     if (!is_contiguous_call(codebase, value) && !is_contiguous_helper_call(codebase, value))
         return NULL;
     const Node *format = format_of(codebase, value);
@@ -122,5 +151,8 @@ const Node *first_of_two_copies(Codebase *codebase, const Node *call)
         operand = call_receiver(operand);
     const Node *first = resolved_value(codebase, operand);
     bool is_pair = is_method(codebase, first, is_clone ? "tensors.compacting" : "tensors.cloning");
-    return is_pair && is_sole_reader(codebase, first, operand) ? first : NULL;
+    return is_pair && !earlier_contiguous_call(codebase, call)
+                   && is_sole_reader(codebase, first, operand)
+               ? first
+               : NULL;
 }

@@ -1,5 +1,6 @@
 #include "engine/model/tensors/copies.h"
 
+#include "engine/model/aten_calls.h"
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/search.h"
@@ -71,8 +72,11 @@ static bool is_kept_as_const_pointer(const Node *pointer)
 static bool call_only_reads(Codebase *codebase, const Node *argument)
 {
     const Node *call = argument->parent;
-    if (access_of(codebase, argument) >= ACCESS_ESCAPE)
+    if (access_of(codebase, argument) >= ACCESS_ESCAPE || is_aten_output(codebase, argument)
+        || calls_listed(codebase, call, "tensors.writing"))
         return false;
+    if (calls_listed(codebase, call, "tensors.reading"))
+        return true;
     if (call_receiver(call))
         return expression_is_tensor(codebase, call_receiver(call))
                && !flow_lists(codebase, "tensors.restriding", call_name(call));
@@ -198,7 +202,8 @@ bool clone_is_only_read(Codebase *codebase, Arena *scratch, const Node *call)
     const Node *source = plainly_cloned(codebase, call);
     if (!source || may_change_afterwards(codebase, source))
         return false;
-    Spread spread = {.codebase = codebase, .arena = scratch, .carrier = carry_alias};
+    Spread spread = {
+        .codebase = codebase, .arena = scratch, .carrier = carry_alias, .skips_updates = true};
     spread_from(&spread, call);
     bool stands_in_for_original = false;
     FOR_EACH(value, spread.values) {

@@ -45,9 +45,10 @@ static Place place_of_owner(Question *question, Str member, const Node *owner)
     return place == PLACE_DEVICE && is_on_host(question, owner) ? PLACE_HOST : place;
 }
 
-static Place place_in_arguments(Question *question, const Node *call)
+// What this argument and those after it say.
+static Place place_from(Question *question, const Node *first)
 {
-    FOR_ROLE(argument, call, ROLE_ARGUMENT) {
+    for (const Node *argument = first; argument; argument = node_next_in_role(argument)) {
         bool is_keyword = argument->kind == NODE_KEYWORD;
         if (is_keyword && place_by_name(question->codebase, argument->name) == PLACE_UNKNOWN)
             continue;
@@ -61,15 +62,21 @@ static Place place_in_arguments(Question *question, const Node *call)
     return PLACE_UNKNOWN;
 }
 
-// `Device(kCPU)`, `x.device()`, `x.options().dtype(t)`
+static Place place_in_arguments(Question *question, const Node *call)
+{
+    return place_from(question, node_child(call, ROLE_ARGUMENT));
+}
+
+// `Device(kCPU)`, `x.device()`, `x.options().dtype(t)`, `"cuda:{}".format(i)`
 static Place place_of_call(Question *question, const Node *call)
 {
     Codebase *codebase = question->codebase;
     bool has_arguments = node_child(call, ROLE_ARGUMENT);
-    if (place_by_name(codebase, call_name(call)) == PLACE_UNKNOWN)
-        return has_arguments && call_receiver(call) && !node_is_python(call)
-                   ? place_named(question, call_receiver(call))
-                   : PLACE_UNKNOWN;
+    if (place_by_name(codebase, call_name(call)) == PLACE_UNKNOWN) {
+        bool refines_receiver = !node_is_python(call) || node_is(call_receiver(call), NODE_STRING);
+        return has_arguments && refines_receiver ? place_named(question, call_receiver(call))
+                                                 : PLACE_UNKNOWN;
+    }
     Place place = place_in_arguments(question, call);
     if (place != PLACE_UNKNOWN || calls_listed(codebase, call, "devices.host_by_default"))
         return place;
@@ -105,6 +112,10 @@ static Place place_named(Question *question, const Node *expression)
         return place_of_owner(question, expression->name, node_child(expression, ROLE_OBJECT));
     case NODE_CALL:
         return place_of_call(question, expression);
+    case NODE_STARRED:
+        return place_in_arguments(question,
+                                  resolved_value(question->codebase, expression->first_child));
+    case NODE_BINARY:
     case NODE_LIST:
         return place_named(question, expression->first_child);
     case NODE_CONDITIONAL:
@@ -118,13 +129,24 @@ static Place place_named(Question *question, const Node *expression)
     }
 }
 
+// `x.new_tensor(data)` puts the data where `x` is, unless it names a device.
+static Place destination_of_load(Question *question, const Node *call)
+{
+    Place place = place_from(question, node_nth(call, ROLE_ARGUMENT, 1));
+    if (place != PLACE_UNKNOWN || !calls_listed(question->codebase, call, "devices.loading_beside"))
+        return place;
+    return is_on_host(question, call_receiver(call)) ? PLACE_UNKNOWN : PLACE_DEVICE;
+}
+
 static Place destination_of(Question *question, const Node *call)
 {
     Codebase *codebase = question->codebase;
     if (calls_listed(codebase, call, "devices.loading"))
-        return place_in_arguments(question, call);
+        return destination_of_load(question, call);
     if (!call_receiver(call))
         return PLACE_UNKNOWN;
+    if (calls_listed(codebase, call, "devices.leaving_torch"))
+        return call_keyword(call, S("force")) ? PLACE_HOST : PLACE_UNKNOWN;
     if (!flow_lists(codebase, "devices.converting", call_name(call)))
         return place_spelt(codebase, call_name(call));
     Place place = place_in_arguments(question, call);
@@ -158,6 +180,13 @@ static bool is_tested_to_be_on_host(Codebase *codebase, const Node *name)
     return false;
 }
 
+static bool is_parameter_named_for_host(Codebase *codebase, const Node *name)
+{
+    return name->var && node_is(name->var->declaration, NODE_PARAMETER)
+           && var_definitions(codebase, name->var).count == 1
+           && name_matches(codebase, "flow.devices.host_names", name->name);
+}
+
 static bool is_on_host(Question *question, const Node *value)
 {
     Codebase *codebase = question->codebase;
@@ -168,8 +197,9 @@ static bool is_on_host(Question *question, const Node *value)
         return true;
     if (value->kind == NODE_NAME) {
         const Node *held = resolved_value(codebase, value);
-        return (held != value && is_on_host(question, held))
-               || is_tested_to_be_on_host(codebase, value);
+        bool holds_host_value = held != value ? is_on_host(question, held)
+                                              : is_parameter_named_for_host(codebase, value);
+        return holds_host_value || is_tested_to_be_on_host(codebase, value);
     }
     if (value->kind == NODE_INDEX || value->kind == NODE_MEMBER)
         return is_on_host(question, node_child(value, ROLE_OBJECT));

@@ -15,13 +15,16 @@ enum {
 typedef struct {
     Codebase *codebase;
     const Node *loop;
+    const Node *helper; // the lambda that holds the allocation, if the loop only calls it
     size_t fuel;
     size_t depth;
 } Question;
 
-static bool runs_each_turn(const Node *loop, const Node *node)
+static bool runs_each_turn(const Question *question, const Node *node)
 {
-    while (node && node->parent != loop)
+    if (question->helper && node_contains(question->helper, node))
+        return true;
+    while (node && node->parent != question->loop)
         node = node->parent;
     return node && node->role != ROLE_INITIALIZER && node->role != ROLE_VALUE
            && node->role != ROLE_ELSE;
@@ -44,6 +47,15 @@ static const Node *loop_around(Codebase *codebase, const Node *call)
             return part->parent;
     }
     return NULL;
+}
+
+// The loop that calls a lambda, where the lambda is a local with no other use.
+static const Node *loop_calling(Codebase *codebase, const Node *lambda)
+{
+    const Var *var = node_is(lambda, NODE_LAMBDA) ? node_var(lambda->parent) : NULL;
+    if (!var_owner(var) || var->mentions.count != 1 || var->mentions.items[0]->role != ROLE_CALLEE)
+        return NULL;
+    return loop_around(codebase, var->mentions.items[0]);
 }
 
 static bool is_invariant(Question *question, const Node *expression);
@@ -75,7 +87,7 @@ static bool changes_in_loop(Question *question, const Node *name)
         return true;
     question->fuel -= mentions.count;
     FOR_EACH(mention, mentions) {
-        if (node_defines(*mention) || !runs_each_turn(question->loop, *mention))
+        if (node_defines(*mention) || !runs_each_turn(question, *mention))
             continue;
         bool is_resized = calls_listed(codebase, method_call_on(*mention), "tensors.restriding");
         if (is_resized || (!is_described && access_of(codebase, *mention) >= harmful))
@@ -90,7 +102,11 @@ static bool name_is_invariant(Question *question, const Node *name)
         return !node_defines(name);
     DefinitionVec definitions = reaching_definitions(question->codebase, name);
     FOR_EACH(definition, definitions) {
-        if (!runs_each_turn(question->loop, definition->target))
+        if (!runs_each_turn(question, definition->target))
+            continue;
+        // `total += x` keeps the shape of `total`.
+        if (!definition->is_exact && node_is(definition->target->parent, NODE_ASSIGN)
+            && calls_listed(question->codebase, call_taking(name), "tensors.imitating"))
             continue;
         bool is_unpacked = node_is(definition->target->parent, NODE_TUPLE)
                            && node_is(definition->target->parent->parent, NODE_ASSIGN);
@@ -129,10 +145,21 @@ static const Node *carry_possible_alias(Spread *spread, const Node *value)
 {
     const Node *call = call_taking(value);
     if (call && !calls_listed(spread->codebase, call, "tensors.computing")
-        && !calls_listed(spread->codebase, call, "tensors.describing")
+        && !call_describes(spread->codebase, call)
         && !expression_is_tensor(spread->codebase, call_receiver(call)))
         return call;
     return carry_alias(spread, value);
+}
+
+// Only a tensor takes a slice among several indexes.
+static bool is_tensor_element(Codebase *codebase, const Node *element)
+{
+    const Node *index = node_child(element, ROLE_VALUE);
+    FOR_CHILD(part, node_is(index, NODE_TUPLE) ? index : NULL) {
+        if (part->kind == NODE_SLICE || node_is_named(part, NODE_CONSTANT, "..."))
+            return true;
+    }
+    return expression_is_tensor(codebase, node_child(element, ROLE_OBJECT));
 }
 
 static bool is_stored(Codebase *codebase, const Node *value)
@@ -145,7 +172,7 @@ static bool is_stored(Codebase *codebase, const Node *value)
         const Node *target = node_child(parent, ROLE_TARGET);
         // `tensor[i] = value` copies the elements.
         if (node_is(target, NODE_INDEX))
-            return !expression_is_tensor(codebase, node_child(target, ROLE_OBJECT));
+            return !is_tensor_element(codebase, target);
         return node_is(target, NODE_MEMBER) || (node_is(target, NODE_NAME) && !target->var);
     }
     if (node_is_named(parent, NODE_ASSIGN, "+=") && value->role == ROLE_VALUE)
@@ -160,7 +187,10 @@ static bool is_stored(Codebase *codebase, const Node *value)
 
 static bool outlives_turn(Codebase *codebase, Arena *scratch, const Node *loop, const Node *call)
 {
-    Spread spread = {.codebase = codebase, .arena = scratch, .carrier = carry_possible_alias};
+    Spread spread = {.codebase = codebase,
+                     .arena = scratch,
+                     .carrier = carry_possible_alias,
+                     .skips_updates = true};
     spread_from(&spread, call);
     FOR_EACH(holder, spread.holders) {
         const Var *var = (*holder)->var;
@@ -205,10 +235,14 @@ static bool is_repeated(Codebase *codebase, const Node *loop, const Node *call)
 const Node *loop_to_hoist_from(Codebase *codebase, Arena *scratch, const Node *call)
 {
     const Node *loop = loop_around(codebase, call);
+    const Node *helper = loop ? NULL : node_function(call);
+    if (helper)
+        loop = loop_calling(codebase, helper);
     if (!loop || !call_allocates_tensor(codebase, call))
         return NULL;
-    Question question = {.codebase = codebase, .loop = loop, .fuel = MOST_EXPRESSIONS};
-    bool could_move = is_invariant(&question, call) && is_repeated(codebase, loop, call)
-                      && !outlives_turn(codebase, scratch, loop, call);
+    Question question = {codebase, loop, helper, MOST_EXPRESSIONS};
+    const Node *repeated = helper ? helper->parent->var->mentions.items[0]->parent : call;
+    bool could_move = is_invariant(&question, call) && is_repeated(codebase, loop, repeated)
+                      && !outlives_turn(codebase, scratch, helper ? helper : loop, call);
     return could_move ? loop : NULL;
 }

@@ -24,6 +24,13 @@ static bool is_captured(const Node *closure, const Node *name)
            && !node_contains(closure, name->var->scope);
 }
 
+static bool is_wrapper(Codebase *codebase, const Node *value)
+{
+    return node_is(value, NODE_TUPLE) || node_is(value, NODE_LIST) || node_is(value, NODE_DICT)
+           || node_is(value, NODE_PAIR) || node_is(value, NODE_KEYWORD)
+           || node_is(value, NODE_COMPREHENSION) || calls_listed(codebase, value, "wrapping_calls");
+}
+
 static bool holds_tensor(Codebase *codebase, const Node *value, unsigned depth)
 {
     if (!value || depth > DEEPEST_VALUE)
@@ -36,11 +43,7 @@ static bool holds_tensor(Codebase *codebase, const Node *value, unsigned depth)
     if (expression_is_tensor(codebase, value))
         return true;
     value = resolved_value(codebase, value);
-    bool is_wrapper = node_is(value, NODE_TUPLE) || node_is(value, NODE_LIST)
-                      || node_is(value, NODE_DICT) || node_is(value, NODE_PAIR)
-                      || node_is(value, NODE_KEYWORD) || node_is(value, NODE_COMPREHENSION)
-                      || calls_listed(codebase, value, "wrapping_calls");
-    FOR_CHILD(part, is_wrapper ? value : NULL) {
+    FOR_CHILD(part, is_wrapper(codebase, value) ? value : NULL) {
         if (holds_tensor(codebase, part, depth + 1))
             return true;
     }
@@ -80,7 +83,7 @@ static bool limits_container(Codebase *codebase, const Node *mention)
         || calls_listed(codebase, method_call_on(place), "caches.evicting"))
         return true;
     if (mention->role == ROLE_TARGET)
-        return node_function(mention);
+        return node_function(mention) && !node_is_named(mention->parent, NODE_ASSIGN, "+=");
     const Node *call = call_taking(mention);
     return str_is(call_name(call), "len") && node_is(call->parent, NODE_BINARY)
            && (str_starts_with(call->parent->name, S("<"))
@@ -134,7 +137,10 @@ static const ClassSummary *summary_of(Codebase *codebase, const Node *owner)
 static const Node *unlimited_class_value(Codebase *codebase, const Node *member)
 {
     const Node *owner = node_enclosing(member, NODE_CLASS);
-    if (!owner || !node_is(node_child(member, ROLE_OBJECT), NODE_NAME))
+    const Node *object = node_child(member, ROLE_OBJECT);
+    bool is_own = node_is(object, NODE_NAME) || node_is_named(object, NODE_MEMBER, "__class__")
+                  || str_is(call_name(object), "type");
+    if (!owner || !is_own)
         return NULL;
     const ClassSummary *summary = summary_of(codebase, owner);
     return map_has(&summary->limited, member->name) ? NULL
@@ -163,12 +169,23 @@ static const Node *outermost_container(Codebase *codebase, bool *is_bounded, con
     return place;
 }
 
+static bool is_declared_for_tensors(Codebase *codebase, const Node *container)
+{
+    const Var *var = node_var(container);
+    return var
+           && annotation_names_tensor(codebase, node_child(var->declaration->parent, ROLE_TYPE));
+}
+
 const Node *unbounded_container_filled_by(Codebase *codebase, const Node *store)
 {
     const Node *place = NULL;
     const Node *value = NULL;
     bool is_bounded = false;
-    if (store->kind == NODE_ASSIGN) {
+    if (node_is_named(store, NODE_ASSIGN, "+=")
+        && node_is(node_child(store, ROLE_VALUE), NODE_LIST)) {
+        place = node_child(store, ROLE_TARGET);
+        value = node_child(store, ROLE_VALUE);
+    } else if (store->kind == NODE_ASSIGN) {
         FOR_ROLE(target, store, ROLE_TARGET)
             place = target->kind == NODE_INDEX ? target : place;
         value = node_child(store, ROLE_VALUE);
@@ -185,7 +202,8 @@ const Node *unbounded_container_filled_by(Codebase *codebase, const Node *store)
     if (!place || !node_function(store))
         return NULL;
     const Node *container = outermost_container(codebase, &is_bounded, place);
-    if (is_bounded || var_owner(node_var(container)) || !holds_tensor(codebase, value, 0))
+    if (is_bounded || var_owner(node_var(container))
+        || !(holds_tensor(codebase, value, 0) || is_declared_for_tensors(codebase, container)))
         return NULL;
     return lives_and_grows_for_good(codebase, container) ? container : NULL;
 }
@@ -227,6 +245,21 @@ const Node *unbounded_tensor_cache_of(Codebase *codebase, const Node *function)
     return NULL;
 }
 
+// Whether the value is a closure that refers to `object`, or a collection with one in it.
+static bool closes_over(Codebase *codebase, const Node *value, const Var *object, unsigned depth)
+{
+    const Node *closure = closure_of(codebase, value);
+    FOR_DESCENDANT(part, closure) {
+        if (part->var == object)
+            return true;
+    }
+    FOR_CHILD(part, depth < DEEPEST_VALUE && is_wrapper(codebase, value) ? value : NULL) {
+        if (closes_over(codebase, part, object, depth + 1))
+            return true;
+    }
+    return false;
+}
+
 const Node *member_tied_into_cycle(Codebase *codebase, const Node *store)
 {
     bool is_call = store->kind == NODE_CALL;
@@ -237,11 +270,8 @@ const Node *member_tied_into_cycle(Codebase *codebase, const Node *store)
     if (!object || !owner || node_child(method, ROLE_PARAMETER) != object->declaration
         || (is_call && !calls_listed(codebase, store, "caches.growing")))
         return NULL;
-    const Node *closure =
-        closure_of(codebase, node_child(store, is_call ? ROLE_ARGUMENT : ROLE_VALUE));
-    FOR_DESCENDANT(part, closure) {
-        if (part->var == object)
-            return summary_of(codebase, owner)->holds_tensors ? target : NULL;
-    }
-    return NULL;
+    const Node *value = node_child(store, is_call ? ROLE_ARGUMENT : ROLE_VALUE);
+    return closes_over(codebase, value, object, 0) && summary_of(codebase, owner)->holds_tensors
+               ? target
+               : NULL;
 }

@@ -15,8 +15,10 @@ static bool copies_into_receiver(Codebase *codebase, const Node *call)
 static const Node *copy_target(Codebase *codebase, const Node *value)
 {
     const Node *call = call_taking(value);
-    if (copies_into_receiver(codebase, call) && call_argument(call, 0) == value)
-        return call_receiver(call);
+    if (copies_into_receiver(codebase, call))
+        return node_contains(node_child(call, ROLE_ARGUMENT), value) ? call_receiver(call) : NULL;
+    if (calls_listed(codebase, call, "devices.copying_in") && call_argument(call, 1) == value)
+        return call_argument(call, 0);
     const Node *target = value->role == ROLE_VALUE ? node_child(value->parent, ROLE_TARGET) : NULL;
     if (!node_is(value->parent, NODE_ASSIGN) || !node_is(target, NODE_INDEX))
         return NULL;
@@ -29,6 +31,24 @@ static const Node *copy_target(Codebase *codebase, const Node *value)
     return is_tensor ? object : NULL;
 }
 
+static bool copies_memory(Codebase *codebase, const Node *call, const char *direction)
+{
+    return calls_listed(codebase, call, "devices.copying_memory")
+           && flow_lists(codebase, direction, node_name(call_argument(call, 3)));
+}
+
+// `x` in `x.data()`, `x.data_ptr<T>() + 1` and their casts; any other expression itself.
+static const Node *pointer_source(Codebase *codebase, const Node *pointer)
+{
+    pointer = without_casts(pointer);
+    if (node_is_named(pointer, NODE_BINARY, "+"))
+        pointer = without_casts(pointer->first_child);
+    bool is_taken = call_receiver(pointer)
+                    && (calls_listed(codebase, pointer, "tensors.exposing")
+                        || calls_listed(codebase, pointer, "tensors.pointing"));
+    return is_taken ? call_receiver(pointer) : pointer;
+}
+
 // The call or assignment that takes a host value to the device.
 static const Node *arrival_of(const Spread *on_host, const Node *value)
 {
@@ -36,9 +56,16 @@ static const Node *arrival_of(const Spread *on_host, const Node *value)
     const Node *target = copy_target(codebase, value);
     if (target)
         return value_is_on_host(on_host, target) ? NULL : value->parent;
+    const Node *taker = call_taking(value);
+    if (copies_memory(codebase, taker, "devices.to_device"))
+        return call_argument(taker, 1) == value ? taker : NULL;
     const Node *call = method_call_on(value);
-    if (!call && calls_listed(codebase, call_taking(value), "devices.loading"))
-        call = call_taking(value);
+    if (calls_listed(codebase, call, "devices.loading"))
+        return NULL;
+    if (calls_listed(codebase, taker, "devices.loading"))
+        call = taker;
+    else if (calls_listed(codebase, taker, "devices.mapping"))
+        call = node_child(call_argument(taker, 0), ROLE_BODY);
     return transfer_destination(on_host, call) == PLACE_DEVICE ? call : NULL;
 }
 
@@ -47,10 +74,27 @@ static void store(Spread *on_host, const Node *place, const Node *value)
 {
     spread_store(on_host, place, value);
     const Node *pointer = without_casts(resolved_value(on_host->codebase, place_root(place)));
-    if (call_receiver(pointer)
-        && (calls_listed(on_host->codebase, pointer, "tensors.exposing")
-            || calls_listed(on_host->codebase, pointer, "tensors.pointing")))
-        spread_store(on_host, call_receiver(pointer), value);
+    const Node *source = pointer_source(on_host->codebase, pointer);
+    if (source != pointer)
+        spread_store(on_host, source, value);
+}
+
+// In `kernel(result, host);` a tensor that was just allocated on the host is there to be filled.
+static void fill_fresh_arguments(Spread *on_host, const Node *value, const Node *call)
+{
+    enum {
+        MOST_ARGUMENTS = 32,
+    };
+    Codebase *codebase = on_host->codebase;
+    if (!node_is(call->parent, NODE_EXPRESSION) || node_count(call, ROLE_ARGUMENT) > MOST_ARGUMENTS
+        || calls_listed(codebase, call, "tensors.computing"))
+        return;
+    FOR_ROLE(argument, call, ROLE_ARGUMENT) {
+        const Node *tensor = pointer_source(codebase, argument);
+        const Node *made = resolved_value(codebase, tensor);
+        if (calls_listed(codebase, made, "tensors.unfilled") && value_is_on_host(on_host, made))
+            spread_store(on_host, tensor, value);
+    }
 }
 
 static bool gives_no_elements(Codebase *codebase, const Node *call)
@@ -67,8 +111,14 @@ static const Node *carry_through_call(Spread *on_host, const Node *value, const 
     const Node *receiver = call_receiver(call);
     if (spread_origin(on_host, call) || gives_no_elements(codebase, call))
         return NULL;
+    // The other arguments of a view or conversion only say how it is done.
+    if (calls_listed(codebase, call, "tensors.viewing") && call_subject(codebase, call) != value
+        && !calls_listed(codebase, call, "modifying_methods")
+        && (!node_is_python(call) || expression_is_tensor(codebase, call_subject(codebase, call))))
+        return NULL;
     if (receiver && calls_listed(codebase, call, "devices.converting"))
         return NULL;
+    fill_fresh_arguments(on_host, value, call);
     if (receiver
         && (calls_listed(codebase, call, "storing_methods")
             || (calls_listed(codebase, call, "modifying_methods")
@@ -103,6 +153,9 @@ static const Node *carry_host_value(Spread *on_host, const Node *value)
         return value->role == ROLE_OBJECT ? parent : NULL;
     case NODE_CONDITIONAL:
         return value->role == ROLE_CONDITION ? NULL : parent;
+    case NODE_LAMBDA:
+        return calls_listed(codebase, call_taking(parent), "devices.mapping") ? parent->parent
+                                                                              : NULL;
     case NODE_BINARY:
     case NODE_UNARY:
     case NODE_CAST:
@@ -117,21 +170,44 @@ static const Node *carry_host_value(Spread *on_host, const Node *value)
     }
 }
 
+static bool asks_for_device(Codebase *codebase, const Node *mention)
+{
+    return node_is(mention->parent, NODE_MEMBER)
+           && flow_lists(codebase, "devices.members", mention->parent->name);
+}
+
+static bool may_be_on_device(Codebase *codebase, const Node *value)
+{
+    return expression_is_tensor(codebase, value)
+           || any_mention(codebase, node_var(value), asks_for_device);
+}
+
 // What a call copies to the host; NULL if it does no such thing.
 static const Node *departing_value(const Spread *on_host, const Node *call)
 {
+    Codebase *codebase = on_host->codebase;
+    const Node *first = call_argument(call, 0);
+    // A copy into `&count` is the raw form of `.item()`.
+    if (copies_memory(codebase, call, "devices.to_host"))
+        return node_is(without_casts(first), NODE_UNARY) ? NULL : call_argument(call, 1);
     const Node *value = NULL;
-    if (!call_receiver(call))
-        return NULL;
-    if (copies_into_receiver(on_host->codebase, call)) {
-        if (value_is_on_host(on_host, call_receiver(call))
-            && expression_is_tensor(on_host->codebase, call_argument(call, 0)))
-            value = call_argument(call, 0);
-    } else if (transfer_destination(on_host, call) == PLACE_HOST
-               && !calls_listed(on_host->codebase, call, "devices.loading")) {
-        value = call_receiver(call);
+    if (copies_into_receiver(codebase, call)) {
+        if (value_is_on_host(on_host, call_receiver(call)) && may_be_on_device(codebase, first))
+            value = first;
+    } else if (transfer_destination(on_host, call) == PLACE_HOST) {
+        if (!calls_listed(codebase, call, "devices.loading"))
+            value = call_receiver(call);
+        else if (may_be_on_device(codebase, first))
+            value = first;
     }
     return value_is_on_host(on_host, value) ? NULL : value;
+}
+
+// In a loop, `x = xs[i].to(device); ...; xs[i] = x.cpu()` fetches another element each time.
+static bool is_other_element(const Node *departure, const Node *arrival)
+{
+    const Node *target = node_child(departure->parent, ROLE_TARGET);
+    return arrival->end_token <= departure->first_token && node_is(target, NODE_INDEX);
 }
 
 RoundTripVec round_trips_in(Codebase *codebase, Arena *scratch, const Node *function)
@@ -139,12 +215,14 @@ RoundTripVec round_trips_in(Codebase *codebase, Arena *scratch, const Node *func
     Spread on_host = {.codebase = codebase, .arena = scratch, .carrier = carry_host_value};
     Map departed = {0};
     FOR_DESCENDANT(call, function) {
-        const Node *value = departing_value(&on_host, call);
+        const Node *value = call->kind == NODE_CALL ? departing_value(&on_host, call) : NULL;
         if (!value)
             continue;
         map_put_pointer(scratch, &departed, call, value);
         if (copies_into_receiver(codebase, call))
             spread_store(&on_host, call_receiver(call), call);
+        else if (copies_memory(codebase, call, "devices.to_host"))
+            spread_store(&on_host, pointer_source(codebase, call_argument(call, 0)), call);
         spread_from(&on_host, call);
     }
 
@@ -153,7 +231,7 @@ RoundTripVec round_trips_in(Codebase *codebase, Arena *scratch, const Node *func
         const Node *departure = spread_origin(&on_host, *value);
         const Node *copied = map_get_pointer(&departed, departure);
         const Node *arrival = copied ? arrival_of(&on_host, *value) : NULL;
-        if (arrival) {
+        if (arrival && !is_other_element(departure, arrival)) {
             VEC_PUSH(scratch, &trips, (RoundTrip){departure, copied, arrival});
             map_put_pointer(scratch, &departed, departure, NULL);
         }

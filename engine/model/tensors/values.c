@@ -13,14 +13,15 @@ static bool python_is_tensor(Codebase *codebase, const Node *expression, size_t 
 
 static bool shows_tensor(Codebase *codebase, const Node *mention)
 {
-    return node_is(mention->parent, NODE_MEMBER)
-           && flow_lists(codebase, "tensors.telltale", mention->parent->name);
+    if (node_is(mention->parent, NODE_MEMBER))
+        return flow_lists(codebase, "tensors.telltale", mention->parent->name);
+    const Node *call = call_taking(mention);
+    return calls_listed(codebase, call, "tensors.imitating")
+           && call_subject(codebase, call) == mention;
 }
 
-static bool is_annotated_as_tensor(Codebase *codebase, const Node *target)
+bool annotation_names_tensor(Codebase *codebase, const Node *annotation)
 {
-    const Node *annotated = target->kind == NODE_PARAMETER ? target : target->parent;
-    const Node *annotation = node_child(annotated, ROLE_TYPE);
     FOR_DESCENDANT(part, annotation) {
         if (flow_lists(codebase, "tensors.annotations", part->name))
             return true;
@@ -28,8 +29,33 @@ static bool is_annotated_as_tensor(Codebase *codebase, const Node *target)
     return false;
 }
 
+// `torch.empty(n)` makes a tensor, although `x.empty()` only asks about one.
+bool call_describes(Codebase *codebase, const Node *call)
+{
+    return calls_listed(codebase, call, "tensors.describing")
+           && !call_allocates_tensor(codebase, call);
+}
+
+static bool is_annotated_as_tensor(Codebase *codebase, const Node *target)
+{
+    const Node *annotated = target->kind == NODE_PARAMETER ? target : target->parent;
+    return annotation_names_tensor(codebase, node_child(annotated, ROLE_TYPE));
+}
+
+// A module has members such as `cuda` too, and so may the object of a method.
+static bool is_module_or_self(const Var *var)
+{
+    const Node *declaration = var->declaration;
+    const Node *method = declaration->parent;
+    return declaration->kind == NODE_IMPORT_NAME
+           || (node_is(node_parent(node_parent(method)), NODE_CLASS)
+               && str_is(declaration->name, "self"));
+}
+
 static bool name_holds_tensor(Codebase *codebase, const Node *name, size_t *fuel)
 {
+    if (!name->var || is_module_or_self(name->var))
+        return false;
     if (any_mention(codebase, name->var, shows_tensor))
         return true;
     DefinitionVec definitions = reaching_definitions(codebase, name);
@@ -44,10 +70,23 @@ static bool name_holds_tensor(Codebase *codebase, const Node *name, size_t *fuel
     return false;
 }
 
+static bool function_gives_tensor(Codebase *codebase, const Node *function, size_t *fuel)
+{
+    if (node_child(function, ROLE_TYPE))
+        return annotation_names_tensor(codebase, node_child(function, ROLE_TYPE));
+    FOR_CHILD(statement, node_child(function, ROLE_BODY)) {
+        if (statement->kind == NODE_RETURN)
+            return python_is_tensor(codebase, node_child(statement, ROLE_VALUE), fuel);
+    }
+    return false;
+}
+
 static bool call_gives_tensor(Codebase *codebase, const Node *call, size_t *fuel)
 {
-    if (calls_listed(codebase, call, "tensors.describing")
-        || calls_listed(codebase, call, "tensors.extracting")
+    const Var *callee = node_var(node_child(call, ROLE_CALLEE));
+    if (callee && node_is(callee->declaration, NODE_FUNCTION))
+        return function_gives_tensor(codebase, callee->declaration, fuel);
+    if (call_describes(codebase, call) || calls_listed(codebase, call, "tensors.extracting")
         || calls_listed(codebase, call, "tensors.pointing")
         || calls_listed(codebase, call, "devices.leaving_torch"))
         return false;
@@ -117,8 +156,7 @@ bool is_only_described(Codebase *codebase, const Node *value)
         return flow_lists(codebase, "tensors.describing", parent->name)
                || flow_lists(codebase, "tensors.imitating", parent->name);
     const Node *call = call_taking(value);
-    return calls_listed(codebase, call, "tensors.imitating")
-           || calls_listed(codebase, call, "tensors.describing");
+    return calls_listed(codebase, call, "tensors.imitating") || call_describes(codebase, call);
 }
 
 static const Node *view_of_argument(Codebase *codebase, const Node *value)

@@ -9,6 +9,12 @@ bool expression_is_tensor(Codebase *codebase, const Node *expression);
 // Whether a call makes a new tensor from sizes or constants.
 bool call_allocates_tensor(Codebase *codebase, const Node *call);
 
+// Whether a call gives only a fact about its operand, such as its size or type.
+bool call_describes(Codebase *codebase, const Node *call);
+
+// Whether a Python annotation, which may be NULL, has a tensor type anywhere in it.
+bool annotation_names_tensor(Codebase *codebase, const Node *annotation);
+
 // The tensor that a method or function works on: the receiver, or for `torch.f(x)` and `at::f(x)`
 // the first argument.
 const Node *call_subject(Codebase *codebase, const Node *call);

@@ -17,10 +17,11 @@ items:
       commented_code:
         introduction: >-
           (?xi) \b(?: examples? | e\.g | usage | equivalent | such\ as | looks?\ like | pseudo\w*
-          | formulas? | equations? | i\.e ) \b
+          | formulas? | equations? | i\.e ) \b | ^///\ script$
           | \b(?: computes? | follows | like | this | where | is | are | means | becomes? | as | to | with | use ) \s* : $
       private_path: >-
-        (?x) (?<![\w./:~}>)*-]) (?: /(?:home|Users|scratch\d*|root|tmp|var/tmp|mnt/scratch|data/home) / [\w{$%]
+        (?x) (?<![\w./~}>)*-])
+        (?: (?: (?:/(?:mnt|nfs|data)\d*)? /(?:home|Users|scratch\d*) | /root | /tmp | /var/tmp ) / [\w{$%]
         | [A-Z]: [\\/]+ Users [\\/]+ \w ) [^\s"':;,)]*
   E3:
     settings:
