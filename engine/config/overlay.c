@@ -164,9 +164,22 @@ static bool add_entries(const Overlay *overlay, Yaml *list, Shape shape, const Y
     return true;
 }
 
+// A single value is a list of one, so `a, b` would silently be one entry that matches nothing.
+static bool check_single_value(const Overlay *overlay, const Yaml *model, const Yaml *given)
+{
+    if (given->kind != YAML_TEXT || given->is_quoted || str_is(model->tag, "!regex")
+        || !str_contains(given->text, S(",")))
+        return true;
+    return yaml_fail(overlay->error, given,
+                     "write several values as `[%s]`, or put one that has a comma in quotes",
+                     given->text.ptr);
+}
+
 static const Yaml *overlay_list(const Overlay *overlay, const Yaml *model, Shape shape,
                                 const Yaml *given)
 {
+    if (!check_single_value(overlay, model, given))
+        return NULL;
     Yaml *list = yaml_new(overlay->arena, YAML_LIST, given);
     list->key = model->key;
     list->tag = shape == SHAPE_OPEN_LIST ? S("!open") : model->tag;

@@ -146,8 +146,11 @@ static bool check_keys(const Reader *reader, json_t *document)
 static bool read_own_format(const Reader *reader, json_t *document)
 {
     Approvals *approvals = reader->approvals;
-    if (json_integer_value(field(document, "version")) != FORMAT_VERSION)
-        return reject(reader, "this prcheck reads only `\"version\": 1`");
+    if (json_number_value(field(document, "version")) != FORMAT_VERSION)
+        return reject(reader, "this prcheck reads only `\"version\": 1`, as a number");
+    // Both forges give null for a request with no description.
+    if (json_is_null(field(document, "description")))
+        json_object_del(document, "description");
     if (!check_keys(reader, document))
         return false;
     Str head = field_text(document, "head");

@@ -211,20 +211,38 @@ static void add_listing(Reviewer *reviewer, const char *wording, Str operator_na
                    say(reviewer, wording, TEXT_ARGS({"operator", operator_name}, {"list", list})));
 }
 
+// The same for texts from the change, which follow the sentence as code.
+static void add_code_listing(Reviewer *reviewer, const char *key, Str operator_name, StrVec list)
+{
+    if (list.count == 0)
+        return;
+    Text text = say(reviewer, key, TEXT_ARGS({"operator", operator_name}));
+    text_add_sentence(reviewer->arena, &text,
+                      rules_listed_as_code(reviewer->arena, reviewer->rules, list));
+    VEC_PUSH(reviewer->arena, &text, (TextPart){.kind = TEXT_PROSE, .text = S(".")});
+    add_limitation(reviewer, text);
+}
+
 static void list_operator_limits(Reviewer *reviewer, const Operator *op)
 {
-    if (op->restrictions.count) {
-        Text stated = say(reviewer, "limitations.restriction", TEXT_ARGS({"operator", op->name}));
-        text_add_sentence(reviewer->arena, &stated,
-                          rules_listed_as_code(reviewer->arena, reviewer->rules, op->restrictions));
-        VEC_PUSH(reviewer->arena, &stated, (TextPart){.kind = TEXT_PROSE, .text = S(".")});
-        add_limitation(reviewer, stated);
-    }
+    add_code_listing(reviewer, "limitations.restriction", op->name, op->restrictions);
     if (!judges_coverage(reviewer))
         return;
     Coverage coverage = operator_coverage(reviewer->revisions.head, op);
     if (coverage.tests.count && !coverage.is_uncertain)
         add_listing(reviewer, "limitations.shapes", op->name, coverage.untested_shape_kinds);
+}
+
+// A change must not be able to put code out of sight unremarked.
+static void list_excluded_files(Reviewer *reviewer)
+{
+    StrVec paths = {0};
+    FOR_EACH(file, reviewer->change->files) {
+        if (file->kind != FILE_DELETED
+            && path_code_kind(reviewer->rules, file->path) == CODE_EXCLUDED)
+            VEC_PUSH(reviewer->arena, &paths, file->path);
+    }
+    add_code_listing(reviewer, "limitations.excluded", S(""), paths);
 }
 
 static StrVec unverified_items(const Reviewer *reviewer)
@@ -249,6 +267,7 @@ void list_limitations(Reviewer *reviewer, const OperatorChanges *changes)
     OperatorVec operators = described_operators(&others, reviewer, changes);
     for (size_t i = 0; i < operators.count && !reviewer->request->is_audit; i++)
         list_operator_limits(reviewer, operators.items[i]);
+    list_excluded_files(reviewer);
     add_listing(reviewer, "limitations.left_out", S(""), reviewer->left_out);
     add_listing(reviewer, "limitations.unverified", S(""), unverified_items(reviewer));
     add_limitation(reviewer, say(reviewer, "limitations.not_run", NULL));

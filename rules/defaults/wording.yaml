@@ -69,6 +69,7 @@ wording:
   limitations:
     restriction: "`{operator}` states:"
     shapes: "`{operator}` is not tested with these shapes: {list}."
+    excluded: "Not reviewed, as `paths.exclude` lists them:"
     left_out: "Left out by `--only` or `--skip`: {list}."
     unverified: "Not verified: {list}."
     not_run: "Nothing was built or run: whether the formulas are right and the tests pass is not checked."

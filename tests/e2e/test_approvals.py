@@ -135,7 +135,7 @@ class ApprovalsFileTest(unittest.TestCase):
     def test_what_opens_the_gate(self):
         waiver = {"author": "maintainer", "items": ["D8"], "reason": "a harmless move"}
         for content in ({"version": 1, "head": self.head[:7], "approvers": ["@Maintainer"]},
-                        {"version": 1, "waivers": [waiver]},
+                        {"version": 1.0, "waivers": [waiver], "description": None},
                         "\ufeff" + json.dumps([self.review("APPROVED"), self.review("COMMENTED")]),
                         [[self.review("CHANGES_REQUESTED")], [self.review("APPROVED")]],
                         {"approved_by": [{"user": {"username": "maintainer"}}]}):

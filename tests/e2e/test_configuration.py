@@ -45,6 +45,12 @@ class Commands(unittest.TestCase):
         self.assertEqual(done.returncode, 2)
         self.assertIn("team.yaml:2: unknown key `filesize`; did you mean `file_size`?", done.stderr)
 
+    def test_values_with_commas_between_them_are_not_taken_for_one(self):
+        done = with_config("waivers:\n  approvers: first, second\n", "rules", "check")
+        self.assertIn("team.yaml:2: write several values as `[first, second]`", done.stderr)
+        done = with_config("paths:\n  exclude: 'a, b.txt'\n", "rules", "dump", "paths.exclude")
+        self.assertEqual(yaml.safe_load(done.stdout), {"exclude": ["a, b.txt"]})
+
     def test_a_dump_is_a_configuration_that_means_the_same(self):
         for config in [f"extends: {profile}\n" for profile in PROFILES] + [OWN_ITEMS]:
             dump = with_config(config, "rules", "dump").stdout

@@ -82,6 +82,12 @@ class Policy(unittest.TestCase):
         self.assertEqual((report["verdict"], statuses(report)["P1"]), ("REQUEST CHANGES", "WARN"))
         self.assertIn("prcheck waive D7 <reason>", repo.run().stdout)
 
+    def test_excluded_files_are_named(self):
+        repo = self.repo_with("paths: {exclude+: vendor/}\n", {"vendor/Fill.su": DEVICE_REFERENCE})
+        report = repo.review()
+        self.assertEqual(statuses(report)["D7"], "N/A")
+        self.assertIn("lists them: `vendor/Fill.su`.", str(report["risk"]["limitations"]))
+
     def test_an_item_blocks_only_where_its_override_says(self):
         configuration = "items:\n  D7:\n    overrides:\n      - {paths: [%s], mode: blocking}\n"
         for pattern, verdict in (("Fill.su", "REQUEST CHANGES"), ("Other.su", "COMMENT")):
