@@ -9,6 +9,11 @@ static void judge(CheckContext *cx, const Node *call, Map *reported)
     const Node *tensor = call_receiver(call);
     if (!tensor || !setting_lists(words, "methods", call_name(call)))
         return;
+    // The check of its layout may be in the lines that a patch leaves out.
+    if (snapshot_is_partial(cx->codebase->snapshot)) {
+        check_report(cx, &(Report){.message = "needs-tree", .at = call});
+        return;
+    }
     check_evidence(cx, "contiguous-inputs", TEXT_ARGS({"file", cx->path}));
     if (!pointer_spans_elements(cx->codebase, words, call))
         return;
@@ -39,5 +44,4 @@ const Check check_strided_data_pointer = {
     .languages = LANG_CPP,
     .on_file = on_file,
     .names_own_evidence = true,
-    .needs_tree = true,
 };

@@ -23,6 +23,8 @@ static KernelVec added_without_entry(CheckContext *cx)
             || setting_lists(cx->settings, "without_entry", kernel->name))
             continue;
         const OperatorEntry *entry = operator_entry_of_kernel(cx->codebase, kernel->name);
+        if (!entry)
+            entry = operator_entry_without_kernel(cx->codebase, kernel->name);
         if (entry)
             check_evidence(cx, "has-entry",
                            TEXT_ARGS({"entry", entry->name}, {"kernel", kernel->name}));

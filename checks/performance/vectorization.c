@@ -24,12 +24,12 @@ static const char *shortfall(CheckContext *cx, const Vectorization *found, Kerne
 }
 
 // A helper in a header is judged with the kernel that launches it, if the change has one.
-static bool is_judged_elsewhere(CheckContext *cx, const Kernel *kernel)
+static bool is_judged_elsewhere(CheckContext *cx, const DeviceKernel *kernel)
 {
     FOR_EACH(file, cx->revisions->change->files) {
         if (file == cx->file || !check_judges(cx, file->path))
             continue;
-        KernelVec others = file_kernels(cx->codebase, file->path);
+        DeviceKernelVec others = file_kernels(cx->codebase, file->path);
         FOR_EACH(other, others) {
             FOR_EACH(part, other->parts) {
                 if (part->node == kernel->entry.node)
@@ -40,7 +40,7 @@ static bool is_judged_elsewhere(CheckContext *cx, const Kernel *kernel)
     return false;
 }
 
-static void judge_kernel(CheckContext *cx, const Kernel *kernel)
+static void judge_kernel(CheckContext *cx, const DeviceKernel *kernel)
 {
     Vectorization found = kernel_vectorization(cx->scratch, cx->codebase, kernel);
     if (found.level <= LEVEL_NO_VECTOR_PATH)
@@ -73,7 +73,7 @@ static void judge_kernel(CheckContext *cx, const Kernel *kernel)
 
 static void on_file(CheckContext *cx)
 {
-    KernelVec kernels = file_kernels(cx->codebase, cx->path);
+    DeviceKernelVec kernels = file_kernels(cx->codebase, cx->path);
     FOR_EACH(kernel, kernels)
         judge_kernel(cx, kernel);
 }

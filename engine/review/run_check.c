@@ -213,11 +213,14 @@ void report_skipped_file(Reviewer *reviewer, const Check *check, ItemResult *res
             STR_ARG(result->item->id), STR_ARG(path), STR_ARG(reason));
 }
 
-static bool changes_code(const Reviewer *reviewer)
+// A check of some languages has nothing to say about files in others.
+static bool changes_code(const Reviewer *reviewer, const Check *check)
 {
     FOR_EACH(file, reviewer->change->files) {
         CodeKind kind = path_code_kind(reviewer->rules, file->path);
-        if (kind == CODE_PRODUCT || kind == CODE_TEST)
+        bool is_in_reach = !check->languages || check->on_operator || check->on_change
+                           || (check->languages & path_language(reviewer->rules, file->path));
+        if (is_in_reach && (kind == CODE_PRODUCT || kind == CODE_TEST))
             return true;
     }
     return false;
@@ -226,7 +229,7 @@ static bool changes_code(const Reviewer *reviewer)
 void run_check(Reviewer *reviewer, const Check *check, ItemResult *result)
 {
     if ((check->needs_tree || check->on_operator) && snapshot_is_partial(reviewer->change->head)) {
-        if (changes_code(reviewer))
+        if (changes_code(reviewer, check))
             report_gap(reviewer, check, result, &(Report){.message = "needs-tree"});
         return;
     }

@@ -42,11 +42,11 @@ items:
         action: "Keep them in every build, or say in the description why they need `{by}`."
       skipped:
         status: WARN
-        text: "the existing test `{test}` is now skipped by `{by}`, which hides its failures."
+        text: "the existing test `{test}` can now be skipped by `{by}`, which hides its failures."
         action: "Mend what makes `{test}` fail, or say in the description why it is skipped."
       skipped-several:
         status: WARN
-        text: "{count} existing tests, from `{test}` on, are now skipped by `{by}`, which hides their failures."
+        text: "{count} existing tests, from `{test}` on, can now be skipped by `{by}`, which hides their failures."
         action: "Mend what makes them fail, or say in the description why `{by}` is needed."
       renamed:
         status: WARN

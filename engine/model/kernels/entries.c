@@ -145,6 +145,16 @@ const OperatorEntry *operator_entry_of_kernel(Codebase *codebase, Str kernel)
     return map_get(&((const EntryIndex *)codebase_model(codebase, build_index))->by_kernel, kernel);
 }
 
+const OperatorEntry *operator_entry_without_kernel(Codebase *codebase, Str name)
+{
+    OperatorEntryVec entries = operator_entries(codebase);
+    FOR_EACH(entry, entries) {
+        if (entry->kernels.count == 0 && str_eq(entry->name, name))
+            return entry;
+    }
+    return NULL;
+}
+
 static OperatorEntryVec entries_in_changed_files(const Revisions *revisions, Codebase *side)
 {
     OperatorEntryVec entries = {0};

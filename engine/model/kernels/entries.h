@@ -21,6 +21,9 @@ OperatorEntryVec operator_entries(Codebase *codebase);
 // The first entry that names the kernel, or NULL.
 const OperatorEntry *operator_entry_of_kernel(Codebase *codebase, Str kernel);
 
+// The first entry of that name that names no kernel: its own name is then the kernel's. Or NULL.
+const OperatorEntry *operator_entry_without_kernel(Codebase *codebase, Str name);
+
 // The head's entries in changed files, reduced to the kernels and InferMeta function that the
 // operator's entries in the base did not name. Those with nothing left are left out.
 OperatorEntryVec operator_entries_added(Arena *arena, const Revisions *revisions);

@@ -16,7 +16,7 @@ typedef struct {
 typedef VEC(Word) WordVec;
 
 // Headers are shared, so only the kernel's own file counts.
-static WordVec words_of(Arena *arena, const Kernel *kernel)
+static WordVec words_of(Arena *arena, const DeviceKernel *kernel)
 {
     WordVec words = {0};
     size_t line = 0;
@@ -71,7 +71,8 @@ static bool same_words(WordVec a, WordVec b)
     return a.count == b.count;
 }
 
-static KernelAge compare_with(Arena *arena, WordVec now, const Kernel *old, double rewritten_share)
+static KernelAge compare_with(Arena *arena, WordVec now, const DeviceKernel *old,
+                              double rewritten_share)
 {
     WordVec before = words_of(arena, old);
     if (same_words(now, before))
@@ -81,7 +82,7 @@ static KernelAge compare_with(Arena *arena, WordVec now, const Kernel *old, doub
     return is_rewritten ? KERNEL_REWRITTEN : KERNEL_EDITED;
 }
 
-static bool has_kernel_named(KernelVec kernels, Str name)
+static bool has_kernel_named(DeviceKernelVec kernels, Str name)
 {
     FOR_EACH(kernel, kernels) {
         if (str_eq(kernel->name, name))
@@ -91,13 +92,14 @@ static bool has_kernel_named(KernelVec kernels, Str name)
 }
 
 // Its past is a kernel of the same name, or else one that vanished and is much like it.
-static KernelAge age_against_file(Arena *arena, const Revisions *revisions, const Kernel *kernel,
-                                  const ChangedFile *file, double rewritten_share)
+static KernelAge age_against_file(Arena *arena, const Revisions *revisions,
+                                  const DeviceKernel *kernel, const ChangedFile *file,
+                                  double rewritten_share)
 {
     KernelAge age = KERNEL_NEW;
     WordVec now = words_of(arena, kernel);
-    KernelVec old_kernels = file_kernels(revisions->base, file->old_path);
-    KernelVec kept = file_kernels(revisions->head, file->path);
+    DeviceKernelVec old_kernels = file_kernels(revisions->base, file->old_path);
+    DeviceKernelVec kept = file_kernels(revisions->head, file->path);
     FOR_EACH(old, old_kernels) {
         bool is_namesake = str_eq(old->name, kernel->name);
         bool is_itself = is_namesake && str_eq(file->path, kernel->entry.path);
@@ -110,7 +112,7 @@ static KernelAge age_against_file(Arena *arena, const Revisions *revisions, cons
     return age;
 }
 
-KernelAge kernel_age(Arena *arena, const Revisions *revisions, const Kernel *kernel,
+KernelAge kernel_age(Arena *arena, const Revisions *revisions, const DeviceKernel *kernel,
                      const Yaml *device_files, double rewritten_share)
 {
     KernelAge age = KERNEL_NEW;

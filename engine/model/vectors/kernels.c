@@ -6,7 +6,7 @@ enum {
     MAX_PARTS = 200,
 };
 
-static void add_parts_named(Kernel *kernel, Map *seen, Str name)
+static void add_parts_named(DeviceKernel *kernel, Map *seen, Str name)
 {
     Arena *arena = kernel->unit.codebase->arena;
     SiteVec sites = unit_definitions(&kernel->unit, name);
@@ -18,13 +18,13 @@ static void add_parts_named(Kernel *kernel, Map *seen, Str name)
     }
 }
 
-static Kernel gather_kernel(const Unit *unit, const Node *entry)
+static DeviceKernel gather_kernel(const Unit *unit, const Node *entry)
 {
     Arena *arena = unit->codebase->arena;
     const Node *macro_argument = call_argument(node_child(entry, ROLE_MACRO), 0);
-    Kernel kernel = {macro_argument ? node_text(macro_argument) : entry->name,
-                     {unit->path, entry},
-                     .unit = *unit};
+    DeviceKernel kernel = {macro_argument ? node_text(macro_argument) : entry->name,
+                           {unit->path, entry},
+                           .unit = *unit};
     VEC_PUSH(arena, &kernel.parts, kernel.entry);
     Map seen = {0};
     map_put_pointer(arena, &seen, entry, entry);
@@ -57,24 +57,24 @@ static bool is_registered(const Node *function)
     return false;
 }
 
-static KernelVec find_kernels(Codebase *codebase, Str path)
+static DeviceKernelVec find_kernels(Codebase *codebase, Str path)
 {
     Unit unit = unit_of(codebase, path);
     NodeVec definitions = tree_definitions(codebase->arena, unit.tree);
-    KernelVec candidates = {0};
+    DeviceKernelVec candidates = {0};
     Map used = {0};
     FOR_EACH(definition, definitions) {
         const Node *node = *definition;
         bool is_code = node->kind == NODE_FUNCTION || node->kind == NODE_CLASS;
         if (!is_code || is_library_name(codebase, node->name))
             continue;
-        Kernel kernel = gather_kernel(&unit, node);
+        DeviceKernel kernel = gather_kernel(&unit, node);
         VEC_PUSH(codebase->arena, &candidates, kernel);
         // Functions that call each other in a ring must not all count as helpers.
         for (size_t i = 1; i < kernel.parts.count && !map_get_pointer(&used, node); i++)
             map_put_pointer(codebase->arena, &used, kernel.parts.items[i].node, node);
     }
-    KernelVec kernels = {0};
+    DeviceKernelVec kernels = {0};
     FOR_EACH(candidate, candidates) {
         if (!map_get_pointer(&used, candidate->entry.node) || is_registered(candidate->entry.node))
             VEC_PUSH(codebase->arena, &kernels, *candidate);
@@ -87,13 +87,13 @@ static void *new_kernel_index(Codebase *codebase)
     return NEW(codebase->arena, Map);
 }
 
-KernelVec file_kernels(Codebase *codebase, Str path)
+DeviceKernelVec file_kernels(Codebase *codebase, Str path)
 {
     Map *index = codebase_model(codebase, new_kernel_index);
-    KernelVec *kernels = map_get(index, path);
+    DeviceKernelVec *kernels = map_get(index, path);
     if (!kernels) {
         path = str_copy(codebase->arena, path);
-        kernels = NEW(codebase->arena, KernelVec);
+        kernels = NEW(codebase->arena, DeviceKernelVec);
         *kernels = find_kernels(codebase, path);
         map_put(codebase->arena, index, path, kernels);
     }

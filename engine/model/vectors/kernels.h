@@ -8,12 +8,12 @@ typedef struct {
     Site entry;    // a function that is registered, or that nothing else in its file uses
     SiteVec parts; // the entry first; project headers are followed
     Unit unit;
-} Kernel;
+} DeviceKernel;
 
-typedef VEC(Kernel) KernelVec;
+typedef VEC(DeviceKernel) DeviceKernelVec;
 
 // Cached. Includes functions that turn out to do nothing on the device.
-KernelVec file_kernels(Codebase *codebase, Str path);
+DeviceKernelVec file_kernels(Codebase *codebase, Str path);
 
 typedef enum {
     KERNEL_UNCHANGED,
@@ -23,5 +23,5 @@ typedef enum {
 } KernelAge;
 
 // `device_files` is a list of path patterns.
-KernelAge kernel_age(Arena *arena, const Revisions *revisions, const Kernel *kernel,
+KernelAge kernel_age(Arena *arena, const Revisions *revisions, const DeviceKernel *kernel,
                      const Yaml *device_files, double rewritten_share);

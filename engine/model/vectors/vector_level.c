@@ -11,7 +11,7 @@ typedef struct {
     Arena *arena;
     Codebase *codebase;
     const Yaml *settings;
-    const Kernel *kernel;
+    const DeviceKernel *kernel;
     Vectorization result;
     SiteVec scalar_entries;
     SiteVec device_loops;
@@ -228,7 +228,7 @@ static void judge_scalar_code(Survey *survey)
     survey->result.is_launched |= survey->scalar_entries.count > 0;
 }
 
-Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const Kernel *kernel)
+Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const DeviceKernel *kernel)
 {
     Survey survey = {arena, codebase, setting(codebase->rules->settings, "vectors"), kernel};
     FOR_EACH(part, kernel->parts) {

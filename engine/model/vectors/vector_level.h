@@ -20,4 +20,4 @@ typedef struct {
     bool is_launched;
 } Vectorization;
 
-Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const Kernel *kernel);
+Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const DeviceKernel *kernel);
