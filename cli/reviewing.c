@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "checks/table.h"
-#include "cli/progress.h"
+#include "cli/watch.h"
 #include "engine/review/policy.h"
 
 const Option checklist_options[] = {
@@ -90,9 +90,9 @@ bool reviewing_prepare(ReviewRequest *request, Arena *arena, Invocation *invocat
 
 const Review *reviewing_run(Arena *arena, Invocation *invocation, const ReviewRequest *request)
 {
-    Progress *progress = progress_start(arena, request->change->files.count);
+    Watch *watch = watch_start(arena, request);
     const Review *review = review_run(arena, request, invocation->error);
-    progress_stop(progress);
+    watch_stop(watch);
     if (review && option_given(invocation, "--stats"))
         command_remark(invocation, "parsed %zu files, %zu bytes", review->parsed.files,
                        review->parsed.bytes);
