@@ -13,8 +13,10 @@ static bool is_only_reworded(CheckContext *cx, const Node *print, Str name)
 static void judge_print(CheckContext *cx, const Node *node)
 {
     Str name = print_name(cx->scratch, cx->settings, node);
+    if (!name.len)
+        return;
     Str kind = str_from(code_kind_name(path_code_kind(cx->rules, cx->path)));
-    if (!name.len || setting_lists(cx->settings, "may_print", kind)
+    if (setting_lists(cx->settings, "may_print", kind)
         || setting_selects(cx->settings, "printing_paths", cx->path)
         || print_is_meant(cx->scratch, cx->settings, node) || is_only_reworded(cx, node, name))
         return;

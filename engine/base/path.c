@@ -40,6 +40,17 @@ Str path_join(Arena *arena, Str folder, Str relative)
     return str_starts_with(whole, S("/")) ? str_concat(arena, S("/"), joined) : joined;
 }
 
+// Most patterns start with a star and end with an extension, so the end fails soonest.
+static bool last_bytes_fit(Str pattern, Str text)
+{
+    for (; pattern.len && pattern.ptr[pattern.len - 1] != '*'; pattern.len--, text.len--) {
+        char wanted = pattern.ptr[pattern.len - 1];
+        if (text.len == 0 || (wanted != '?' && wanted != text.ptr[text.len - 1]))
+            return false;
+    }
+    return true;
+}
+
 // Going back only to the latest star keeps the cost polynomial.
 bool wildcard_match(Str pattern, Str text)
 {
@@ -47,9 +58,13 @@ bool wildcard_match(Str pattern, Str text)
     size_t t = 0;
     size_t after_star = 0;
     size_t retry = 0;
+    if (!last_bytes_fit(pattern, text))
+        return false;
     while (t < text.len) {
         if (p < pattern.len && pattern.ptr[p] == '*') {
             after_star = ++p;
+            if (p == pattern.len)
+                return true;
             retry = t;
         } else if (p < pattern.len && (pattern.ptr[p] == '?' || pattern.ptr[p] == text.ptr[t])) {
             p++;

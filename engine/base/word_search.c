@@ -7,6 +7,7 @@
 enum {
     // Indexing the words of a text costs about as much as searching it this many times.
     SEARCHES_BEFORE_INDEXING = 16,
+    SEARCHES_BEFORE_LISTING = 256,
     TEXT_BYTES_PER_FILTER_BYTE = 8,
     HASH_BITS = 32,
 };
@@ -46,23 +47,36 @@ static void index_words(WordSearch *search)
     }
 }
 
+static void list_words(WordSearch *search)
+{
+    WordReader reader = {search->text};
+    Str word;
+    while (word_reader_next(&word, &reader))
+        map_put(search->arena, &search->words, word, NULL);
+}
+
 // Of `a.b` the filter knows `a`. It knows nothing of a text that starts with no word.
 SoughtWord word_to_seek(Str word)
 {
     size_t end = 0;
     while (end < word.len && char_is_word(word.ptr[end]))
         end++;
-    return (SoughtWord){word, hash_of(str_slice(word, 0, end))};
+    return (SoughtWord){word, end, hash_of(str_slice(word, 0, end))};
 }
 
 bool word_search_has(WordSearch *search, SoughtWord word)
 {
-    if (!search->filter && ++search->searches > SEARCHES_BEFORE_INDEXING)
-        index_words(search);
-    if (search->filter && word.text.len && char_is_word(word.text.ptr[0])) {
+    if (search->filter && word.first_length) {
         size_t bit = filter_bit(search, word.hash);
         if (!(search->filter[bit / CHAR_BIT] & (1U << (bit % CHAR_BIT))))
             return false;
     }
+    if (search->words.entries.count && word.first_length == word.text.len)
+        return map_has(&search->words, word.text);
+    search->searches++;
+    if (search->searches == SEARCHES_BEFORE_INDEXING)
+        index_words(search);
+    if (search->searches == SEARCHES_BEFORE_LISTING)
+        list_words(search);
     return str_contains_word(search->text, word.text);
 }

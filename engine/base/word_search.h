@@ -1,7 +1,8 @@
-// A text that may be asked for many words. Once that pays, its words are put in a Bloom filter.
+// A text that may be asked for many words. As each comes to pay, it is searched, then has a Bloom
+// filter for the words that it lacks, then a set of those that it has.
 #pragma once
 
-#include "engine/base/str.h"
+#include "engine/base/map.h"
 
 typedef struct {
     Arena *arena;
@@ -9,12 +10,14 @@ typedef struct {
     size_t searches;
     uint8_t *filter; // a bit for the hash of each word
     size_t filter_bits;
+    Map words;
 } WordSearch;
 
 // A word with its hash, worked out once for all the texts that are asked.
 typedef struct {
     Str text;
-    uint32_t hash;
+    size_t first_length; // of its first run of word bytes
+    uint32_t hash;       // of that run
 } SoughtWord;
 
 SoughtWord word_to_seek(Str word);

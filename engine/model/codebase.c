@@ -29,11 +29,19 @@ struct CodebaseState {
     VEC(Model) models;
 };
 
+unsigned nesting_limit(const Rules *rules)
+{
+    // Trees are walked recursively, so no configuration may raise it past what a stack holds.
+    const size_t deepest = 1000;
+    size_t depth = setting_count(rules->settings, "limits.nesting_depth");
+    return (unsigned)(depth < deepest ? depth : deepest);
+}
+
 Codebase *codebase_new(Arena *arena, const Rules *rules, Snapshot *snapshot, ParseCache *cache)
 {
     CodebaseState *state = NEW(arena, CodebaseState);
     state->cache = cache;
-    state->max_depth = (unsigned)setting_count(rules->settings, "limits.nesting_depth");
+    state->max_depth = nesting_limit(rules);
     state->max_line_length = setting_count(rules->settings, "limits.line_length");
     Codebase *codebase = NEW(arena, Codebase);
     *codebase = (Codebase){arena, rules, snapshot, state};
@@ -223,6 +231,22 @@ StrVec codebase_search(Codebase *codebase, StrVec paths, StrVec needles)
             VEC_PUSH(codebase->arena, &found, paths.items[i]);
     }
     arena_free(scratch);
+    return found;
+}
+
+StrVec codebase_search_word(Codebase *codebase, StrVec paths, Str word)
+{
+    // A search for nothing reads on all cores, and the snapshot keeps what was read.
+    if (paths.count && !map_has(&codebase->state->words, VEC_LAST(paths)))
+        codebase_search(codebase, paths, (StrVec){0});
+    SoughtWord sought = word_to_seek(word);
+    StrVec found = {0};
+    FOR_EACH(path, paths) {
+        WordSearch *search = codebase_words(codebase, *path);
+        if (search ? word_search_has(search, sought)
+                   : snapshot_read(codebase->snapshot, *path).status != BLOB_ABSENT)
+            VEC_PUSH(codebase->arena, &found, *path);
+    }
     return found;
 }
 

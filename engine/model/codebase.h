@@ -49,6 +49,9 @@ typedef VEC(SkippedFile) SkippedFileVec;
 
 Codebase *codebase_new(Arena *arena, const Rules *rules, Snapshot *snapshot, ParseCache *cache);
 
+// The depth to give to a parser.
+unsigned nesting_limit(const Rules *rules);
+
 Language path_language(const Rules *rules, Str path);
 CodeKind path_code_kind(const Rules *rules, Str path);
 const char *code_kind_name(CodeKind kind); // as in the rules
@@ -74,6 +77,9 @@ StrVec codebase_files(Codebase *codebase, const Yaml *parent, const char *settin
 // Those of `paths` whose bytes hold any of the needles. Parses nothing. A file that cannot be read
 // is included, so that the caller meets the gap.
 StrVec codebase_search(Codebase *codebase, StrVec paths, StrVec needles);
+
+// The same for a whole word. Cheap when the same files are searched again.
+StrVec codebase_search_word(Codebase *codebase, StrVec paths, Str word);
 
 // Builds a model on first use and keeps it: the function's address is the key.
 void *codebase_model(Codebase *codebase, void *(*build)(Codebase *));

@@ -34,23 +34,16 @@ static StrVec neighbours_of(Codebase *codebase, Str path)
     return *neighbours;
 }
 
-static bool holds_any(Str text, StrVec names)
-{
-    FOR_EACH(name, names) {
-        if (str_contains_word(text, *name))
-            return true;
-    }
-    return false;
-}
-
 StrVec nearby_files_with(Codebase *codebase, Str path, StrVec names)
 {
-    StrVec candidates = codebase_search(codebase, neighbours_of(codebase, path), names);
+    StrVec neighbours = neighbours_of(codebase, path);
     StrVec found = {0};
-    FOR_EACH(candidate, candidates) {
-        Str text = {0};
-        if (codebase_text(&text, codebase, *candidate) && holds_any(text, names))
-            VEC_PUSH(codebase->arena, &found, *candidate);
+    FOR_EACH(name, names) {
+        StrVec candidates = codebase_search_word(codebase, neighbours, *name);
+        FOR_EACH(candidate, candidates) {
+            if (codebase_has_word(codebase, *candidate, *name))
+                strvec_add_once(codebase->arena, &found, *candidate);
+        }
     }
     return found;
 }

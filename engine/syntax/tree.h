@@ -212,8 +212,9 @@ struct Var {
     // C++: the variable, parameter, init-capture, function, class or alias. Python: the first thing
     // that binds it (a target name, parameter, function, class or import name).
     const Node *declaration;
-    const Node *scope; // the file, namespace, class, function, lambda, block or loop it lives in
-    NodeVec mentions;  // every other node whose `var` this is, later bindings too, in source order
+    const Node *scope;  // the file, namespace, class, function, lambda, block or loop it lives in
+    NodeVec mentions;   // every other node whose `var` this is, later bindings too, in source order
+    NodeVec rebindings; // Python: those of the mentions that bind it
 };
 
 struct Tree {

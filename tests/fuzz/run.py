@@ -1,6 +1,7 @@
 """Runs the libFuzzer targets of a build, one after another. `./dev fuzz` calls this."""
 import argparse
 import hashlib
+import os
 import re
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 from seeds import ROOT, TARGETS, dictionary, seeds
 
 LIMITS = ["-max_len=8192", "-timeout=20", "-rss_limit_mb=2048"]
+# One review frees a few megabytes. A larger quarantine only keeps the cache cold.
+SANITIZER_OPTIONS = "quarantine_size_mb=16:malloc_context_size=5"
 
 
 def fuzz(build: Path, target: str, seconds: int) -> bool:
@@ -23,7 +26,7 @@ def fuzz(build: Path, target: str, seconds: int) -> bool:
         done = subprocess.run(
             [build / "tests" / "fuzz" / f"fuzz_{target}", corpus, f"-dict={work}/words",
              f"-max_total_time={seconds}", f"-artifact_prefix={work}/", *LIMITS],
-            cwd=ROOT, stdout=log, stderr=log)
+            cwd=ROOT, env={**os.environ, "ASAN_OPTIONS": SANITIZER_OPTIONS}, stdout=log, stderr=log)
     progress = re.findall(r"^#(\d+)\t.*cov: (\d+)", (work / "log").read_text(errors="replace"),
                           re.M)
     inputs, edges = map(int, progress[-1]) if progress else (0, 0)

@@ -64,7 +64,7 @@ TEST(a_filter_changes_no_answer)
         assert_int_equal(word_search_has(&search, word_to_seek(word)),
                          str_contains_word(search.text, word));
     }
-    assert_non_null(search.filter);
+    assert_true(search.filter && search.words.entries.count);
 }
 
 TEST(the_ends_of_a_path_never_rule_out_a_match)

@@ -106,7 +106,7 @@ StrVec headers_mentioning(Codebase *codebase, Site file, Str name)
     Str needle = name_last_part(name);
     if (file.path.len == 0 || needle.len == 0)
         return (StrVec){0};
-    return codebase_search(codebase, headers_of(codebase, file), (StrVec){&needle, 1, 1});
+    return codebase_search_word(codebase, headers_of(codebase, file), needle);
 }
 
 const Node *macro_called_by(Codebase *codebase, Site call)

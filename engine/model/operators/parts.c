@@ -9,6 +9,7 @@ typedef struct {
     Codebase *codebase;
     UnitVec units;
     Map seen;
+    Map asked;
 } Walk;
 
 static void walk_add(Walk *walk, const Unit *unit)
@@ -23,6 +24,18 @@ static void walk_add_all(Walk *walk, UnitVec units)
 {
     FOR_EACH(unit, units)
         walk_add(walk, *unit);
+}
+
+// A question about a name has one answer for all of a file, however many overloads ask it.
+static bool is_first_to_ask(Walk *walk, Str path, Str name, Str detail)
+{
+    Arena *arena = walk->codebase->arena;
+    Str parts[] = {path, name, detail};
+    Str question = str_join(arena, (StrVec){parts, COUNT_OF(parts)}, S("\0"));
+    if (map_has(&walk->asked, question))
+        return false;
+    map_put(arena, &walk->asked, question, NULL);
+    return true;
 }
 
 static bool is_python(const Unit *unit)
@@ -88,7 +101,10 @@ void add_operators_using(StrVec *names, Codebase *codebase, UnitVec units)
         StrVec operators = unit_operators(codebase, unit);
         FOR_EACH(name, operators)
             VEC_PUSH(codebase->arena, names, *name);
-        if (!operators.count && !file_is_shared(codebase, unit->path))
+        Str sort = str_format(codebase->arena, "%d %d %.*s", unit->node->kind, unit->is_local,
+                              STR_ARG(class_of_method(unit)));
+        if (!operators.count && !file_is_shared(codebase, unit->path)
+            && is_first_to_ask(&walk, unit->path, unit->name, sort))
             walk_add_all(&walk, unit_users(codebase, unit));
     }
 }
@@ -161,6 +177,9 @@ UnitVec operator_parts(Codebase *codebase, Str name, UnitVec entries)
     for (size_t i = 0; i < walk.units.count; i++) {
         const Unit *user = walk.units.items[i];
         FOR_EACH(mention, user->mentions) {
+            Str use = (*mention)->role == ROLE_CALLEE ? S("call") : S("");
+            if (!is_python(user) && !is_first_to_ask(&walk, user->path, (*mention)->name, use))
+                continue;
             UnitVec meanings = is_python(user) ? python_meanings(codebase, user, *mention)
                                                : cpp_meanings(codebase, user, *mention);
             FOR_EACH(unit, meanings) {

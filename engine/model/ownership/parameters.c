@@ -145,7 +145,7 @@ static bool other_files_only_call(Codebase *codebase, Site function, size_t most
     StrVec files = codebase_files(codebase, codebase->rules->settings, "languages.cpp");
     if (files.count > most_files)
         return false;
-    StrVec users = codebase_search(codebase, files, (StrVec){&name, 1, 1});
+    StrVec users = codebase_search_word(codebase, files, name);
     if (users.count > MOST_USERS)
         return false;
     FOR_EACH(user, users) {

@@ -80,7 +80,7 @@ static bool may_import_star(Str text)
 bool python_module_cannot_supply(Codebase *codebase, Str path, Str name)
 {
     Str text = {0};
-    return codebase_text(&text, codebase, path) && !str_contains_word(text, name)
+    return codebase_text(&text, codebase, path) && !codebase_has_word(codebase, path, name)
            && !may_import_star(text);
 }
 
@@ -122,8 +122,7 @@ const Node *python_binding_before(const Var *var, uint32_t token)
     if (var->declaration->first_token >= token)
         return NULL;
     const Node *binding = gives_value(var->declaration) ? var->declaration : NULL;
-    NodeVec mentions = var->mentions;
-    FOR_EACH(mention, mentions) {
+    FOR_EACH(mention, var->rebindings) {
         if ((*mention)->first_token >= token)
             break;
         if (gives_value(*mention) && !(binding && is_fallback_for(*mention, binding)))
@@ -135,8 +134,7 @@ const Node *python_binding_before(const Var *var, uint32_t token)
 size_t python_binding_count(const Var *var)
 {
     size_t count = gives_value(var->declaration);
-    NodeVec mentions = var->mentions;
-    FOR_EACH(mention, mentions)
+    FOR_EACH(mention, var->rebindings)
         count += gives_value(*mention);
     return count;
 }

@@ -6,6 +6,7 @@
 enum {
     FIRST_CAPACITY = 256,
     LONGEST_TEST_NAME = 200,
+    RECENT_WORDS = 1024,
     LOWER_CASE_BIT = 0x20,
     HASH_FACTOR = 1000003,
     HASH_FOLD = 29,
@@ -58,13 +59,27 @@ static void add_word(Arena *arena, WordSet *set, Str word)
         grow(arena, set);
 }
 
+// Most words were met a few lines before, and comparing costs less than hashing.
+static bool is_recent(Str *recent, Str word)
+{
+    size_t first = (uint8_t)word.ptr[0];
+    size_t last = (uint8_t)word.ptr[word.len - 1];
+    Str *slot = &recent[((word.len * HASH_FACTOR + first) * HASH_FACTOR + last) % RECENT_WORDS];
+    bool is_same = str_eq(*slot, word);
+    *slot = word;
+    return is_same;
+}
+
 static WordSet *index_words(Arena *arena, Str text)
 {
     WordSet *set = NEW(arena, WordSet);
     grow(arena, set);
     WordReader reader = {text};
     Str word;
+    Str recent[RECENT_WORDS] = {0};
     while (word_reader_next(&word, &reader)) {
+        if (is_recent(recent, word))
+            continue;
         add_word(arena, set, word);
         if (word.ptr[0] == 't' && word.len < LONGEST_TEST_NAME
             && str_starts_with(word, S("test"))) {

@@ -39,7 +39,7 @@ static const Node *expansion_as_function(const Machine *machine, Str expression)
     if (!map_has(index, expression)) {
         Str source = str_format(codebase->arena, "auto f(auto a, auto b, auto c) { return %.*s; }",
                                 STR_ARG(expression));
-        unsigned depth = (unsigned)setting_count(codebase->rules->settings, "limits.nesting_depth");
+        unsigned depth = nesting_limit(codebase->rules);
         map_put(codebase->arena, index, expression,
                 node_first_child(parse_cpp(codebase->arena, source, depth)->root));
     }

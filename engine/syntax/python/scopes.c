@@ -209,7 +209,10 @@ void py_bind_names(Arena *arena, Arena *scratch, Tree *tree, Node *root, unsigne
         if (!node->var)
             node->var = look_up(&binder, occurrence);
         Var *var = (Var *)node->var;
-        if (var && var->declaration != node)
-            VEC_PUSH(arena, &var->mentions, node);
+        if (!var || var->declaration == node)
+            continue;
+        VEC_PUSH(arena, &var->mentions, node);
+        if (occurrence->binds)
+            VEC_PUSH(arena, &var->rebindings, node);
     }
 }
