@@ -6,10 +6,12 @@ tests:
   overload_roots: [torch.ops]
   forward: forward
   applying_methods: [apply, forward]
+  # Keywords that give an element-wise operator an input, rather than an option.
+  operands: [input, other, weight, exponent, min, max]
   parameter_lists: [parameters, named_parameters]
   # A function of the product whose result is not used writes to parameters with these names.
   output_parameters: ["out*", "*_out", "*_output", "dst*", "result*", "*cache"]
-  tensor_properties: [T, mT, H, mH, data, shape, ndim, real, imag]
+  tensor_properties: [T, mT, H, mH, data, shape, ndim, itemsize, real, imag]
   memory_formats:
     contiguous: [contiguous_format]
     channels_last: [channels_last, channels_last_3d]
@@ -17,11 +19,12 @@ tests:
   # Functions with a rule of their own. Any other computes a new tensor from its inputs.
   tensors:
     from_sizes: [rand, randn, zeros, ones, empty, new_zeros, new_ones, new_empty, randperm,
-                 make_tensor, random_sample, standard_normal, Tensor]
+                 make_tensor, random_sample, standard_normal]
     from_last_sizes: [randint, normal, uniform]
     filled: [full, new_full]
-    from_data: [tensor, as_tensor, from_numpy, array, asarray, scalar_tensor, FloatTensor, HalfTensor,
-                DoubleTensor, IntTensor, LongTensor, BoolTensor, ByteTensor]
+    from_data: [tensor, as_tensor, from_numpy, array, asarray, scalar_tensor]
+    legacy: [Tensor, FloatTensor, HalfTensor, BFloat16Tensor, DoubleTensor, IntTensor, LongTensor,
+             BoolTensor, ByteTensor]
     from_range: [arange]
     from_steps: [linspace, logspace]
     square: [eye]
@@ -48,16 +51,19 @@ tests:
     unsqueeze: [unsqueeze, expand_dims]
     narrow: [narrow]
     select: [select]
-    split: [split, chunk, unbind, tensor_split, split_with_sizes]
+    split: [split, chunk, tensor_split, split_with_sizes]
+    unbind: [unbind]
     restride: [as_strided]
+    spread: [real, imag, noncontiguous_like]
     gapped_view: [diagonal, unfold]
     sizes: [size, shape]
     rank: [dim, ndim, ndimension]
     count: [numel, nelement]
+    item_size: [element_size, itemsize]
     is_float: [is_floating_point]
     is_complex: [is_complex]
     is_contiguous: [is_contiguous]
-    query: [stride, data_ptr, element_size, storage_offset, untyped_storage, get_device, is_pinned,
+    query: [stride, data_ptr, storage_offset, untyped_storage, get_device, is_pinned,
             is_conj, is_neg, result_type]
 
   traits:
@@ -94,6 +100,8 @@ tests:
     # Made to be written to, and those of them whose elements are not set.
     is_blank: ["*empty*", "*zeros*"]
     is_unset: ["*empty*"]
+    # Their float results have been through eight bits or fewer, and are held to no finer baseline.
+    quantizes: ["*quantize*", "*Quantize*", "*dequant*", "*fp8*", "*FP8*", "*int8*", "*int4*", "*fp4*"]
     # The steps of a comparison by hand: `(a - b).abs().max() < bound`, `(a == b).all()`.
     subtracts: [sub, subtract, dist, mse_loss, l1_loss, cosine_similarity]
     bounds: [lt, le, less, less_equal, gt, ge, eq]
@@ -114,6 +122,7 @@ tests:
     cfloat: complex
     FloatTensor: float32
     HalfTensor: float16
+    BFloat16Tensor: bfloat16
     DoubleTensor: float64
     IntTensor: int32
     LongTensor: int64
@@ -295,7 +304,7 @@ tests:
     all_types_and_complex_and: *every
 
   number_limits: !open
-    float32: {eps: 1.1920929e-7, resolution: 1e-6}
-    bfloat16: {eps: 0.0078125, resolution: 0.01}
-    float16: {eps: 0.0009765625, resolution: 0.001}
-    float64: {eps: 2.220446e-16, resolution: 1e-15}
+    float32: {bits: 32, eps: 1.1920929e-7, resolution: 1e-6}
+    bfloat16: {bits: 16, eps: 0.0078125, resolution: 0.01}
+    float16: {bits: 16, eps: 0.0009765625, resolution: 0.001}
+    float64: {bits: 64, eps: 2.220446e-16, resolution: 1e-15}

@@ -13,6 +13,7 @@ tests:
   set_up_methods: [setUpClass, setup_class, setUp, setup_method, setup]
   fixture_file: conftest.py
   generation_hook: pytest_generate_tests
+  option_hook: pytest_addoption
   # Past this many tests that mention one operator, what is still missing is "could not verify".
   most_for_one_operator: 1000
 
@@ -30,6 +31,10 @@ tests:
   outside_packages: [torch, numpy, pytest, unittest, math, os, sys, random, itertools, functools, copy]
   # A function outside the test folders is test code too if its text holds one of these.
   signs_of_helpers: [assert_close, assert_allclose, "torch.allclose", "pytest.", "unittest."]
+
+  # A comparison does not count if one of these errors is caught by a handler that only remarks.
+  mismatch_errors: [AssertionError, Exception, BaseException]
+  remarks: [print, print_exc, warn, warning, info, debug]
 
   accepts:
     # A float comparison that leaves the tolerances to the library, or is exact.
@@ -90,6 +95,15 @@ tests:
       rtol: 1e-5
       atol: 1e-8
       predicate: true
+    math_isclose:
+      names: [math.isclose]
+      kind: similar
+      parameters: [a, b]
+      rtol_name: rel_tol
+      atol_name: abs_tol
+      rtol: 1e-9
+      atol: 0
+      predicate: true
     numpy_allclose:
       names: [numpy.testing.assert_allclose]
       kind: similar
@@ -114,10 +128,15 @@ tests:
     expand: [parameterized.parameterized.expand, parameterized.expand]
     row: [pytest.param, "*.common_utils.subtest"]
     dtypes: ["*.common_device_type.dtypes", dtypes]
+    device_dtypes: ["*.dtypesIfPRIVATEUSE1", "*.dtypesIfCUDA", "*.dtypesIfXPU"]
+    tolerances: ["*.toleranceOverride", "*.precisionOverride"]
+    drawn_rows: [hypothesis.given]
     opinfo: ["*.common_device_type.ops"]
     fixture: [pytest.fixture]
+    use_fixtures: [pytest.mark.usefixtures]
     fixture_value: [self.getfixturevalue]
-    skip_mark: [pytest.mark.skip, unittest.skip, unittest.case.skip]
+    option: [self.config.getoption, self.getoption]
+    skip_mark: [pytest.mark.skip, unittest.skip, unittest.case.skip, "*.common_device_type.onlyCPU"]
     skip_if: [pytest.mark.skipif, unittest.skipIf]
     skip_unless: [unittest.skipUnless]
     expected_failure: [pytest.mark.xfail, unittest.expectedFailure]
@@ -145,13 +164,16 @@ tests:
     # Functions that hand back an argument, one of its items, or a copy
     first_argument: [torch.compile, torch.jit.script, torch.jit.trace, torch.Size, tqdm.tqdm,
                      torch.autograd.Variable, collections.OrderedDict, torch.nn.ModuleList,
-                     math.ceil, math.floor]
+                     hypothesis.strategies.sampled_from]
     parameter: [torch.nn.Parameter, torch.nn.parameter.Parameter]
     second_argument: [os.getenv, os.environ.get]
     any_item: [random.choice]
     copy: [copy.copy, copy.deepcopy]
+    extremes: ["hypothesis.strategies.integers", "hypothesis.strategies.floats",
+               "hypothesis.strategies.booleans"]
     # The standard library
     partial: [functools.partial]
+    method_caller: [operator.methodcaller]
     product: [itertools.product]
     chain: [itertools.chain, itertools.chain.from_iterable]
     wraps: [functools.wraps]
@@ -166,9 +188,10 @@ tests:
     is_tensor: [torch.is_tensor]
     some_number: [random.random, random.randint, random.randrange, random.uniform, random.gauss,
                   "math.log*", math.exp, math.gcd, triton.cdiv, triton.next_power_of_2]
-    record: [types.SimpleNamespace, argparse.Namespace]
+    record: [types.SimpleNamespace, argparse.Namespace, "*.common_device_type.tol"]
     record_type: [collections.namedtuple]
     number_limits: [torch.finfo, numpy.finfo]
+    infinity: [math.inf, numpy.inf, torch.inf]
     square_root: [math.sqrt]
     multiply_all: [math.prod]
     # Modules

@@ -1,5 +1,7 @@
 #include "engine/model/tests/bindings.h"
 
+#include "engine/syntax/shape.h"
+
 Str import_bound_name(const Node *import_name)
 {
     const Node *alias = node_child(import_name, ROLE_TARGET);
@@ -23,11 +25,35 @@ static void add_target(Arena *arena, StrVec *names, const Node *target)
     }
 }
 
+const Node *called_local_function(const Node *call)
+{
+    const Var *var = node_var(node_is(call, NODE_CALL) ? node_child(call, ROLE_CALLEE) : call);
+    return var && node_is(var->declaration, NODE_FUNCTION) ? var->declaration : NULL;
+}
+
+static void add_changed_globals(Arena *arena, StrVec *names, const Node *call)
+{
+    FOR_DESCENDANT(node, called_local_function(call)) {
+        const Node *object = NULL;
+        if (node->kind == NODE_INDEX && node->role == ROLE_TARGET)
+            object = node_child(node, ROLE_OBJECT);
+        else if (node->kind == NODE_CALL && node_is(node->parent, NODE_EXPRESSION))
+            object = call_receiver(node);
+        const Var *var = node_var(object);
+        if (var && !var_is_local(var) && node_is(var->declaration, NODE_NAME))
+            VEC_PUSH(arena, names, object->name);
+    }
+}
+
 StrVec statement_bound_names(Arena *arena, const Node *statement)
 {
     StrVec names = {0};
     for (const Node *node = statement; node;) {
         bool is_leaf = true;
+        FOR_ROLE(decorator, node, ROLE_DECORATOR)
+            add_changed_globals(arena, &names, decorator);
+        if (node->kind == NODE_CALL && node_is(node->parent, NODE_EXPRESSION))
+            add_changed_globals(arena, &names, node);
         if (node->kind == NODE_FUNCTION || node->kind == NODE_CLASS)
             VEC_PUSH(arena, &names, node->name);
         else if (node->kind == NODE_IMPORT_NAME)

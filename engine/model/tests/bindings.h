@@ -14,7 +14,11 @@ typedef struct {
 // Of a file or block; built on first use.
 const Bindings *block_bindings(Codebase *codebase, const Node *block);
 
-// The names that a statement binds, or changes as in `a[i] = b` and `a.append(b)`.
+// The function of the same file that a call or decorator names, or NULL.
+const Node *called_local_function(const Node *call);
+
+// The names that a statement binds, or changes as in `a[i] = b` and `a.append(b)`; also those that
+// its decorators and the functions that it calls change, as a registry does.
 StrVec statement_bound_names(Arena *arena, const Node *statement);
 
 // The name that one item of an import binds.

@@ -39,7 +39,7 @@ static bool is_reference_enough(const Subject *subject, const Comparison *compar
                                 const Pairing *pairing)
 {
     if (pairing->reference == REFERENCE_SAME_OPERATOR || !subject->op->is_in_aten
-        || subject->of_gradients || accepts(subject, "any_reference"))
+        || accepts(subject, "any_reference"))
         return true;
     FOR_EACH(key, comparison->host_keys) {
         if (strvec_has(subject->spellings->calls, *key))
@@ -88,6 +88,8 @@ static Grading grade_pairing(const Subject *subject, const Comparison *compariso
     }
     if (subject->of_gradients) {
         grading.grade = pairing->upstream_differs ? GRADE_OTHER_UPSTREAM : GRADE_PROPER;
+        if (!comparison->has_host_gradient && !accepts(subject, "any_reference"))
+            grading.grade = GRADE_NOT_COMPARED;
         return grading;
     }
     grading.grade = grade_strictness(subject, comparison, pairing);

@@ -38,16 +38,23 @@ static void add_mention(Builder *builder, const Part *part, Str key)
     list_part(builder, &builder->outline->mentions, key, part);
 }
 
-// A dotted name mentions each of its parts; a sentence mentions nothing.
+// A dotted name mentions each of its parts, and so does a format such as `{}_out`.
 static void mention_words(Builder *builder, const Part *part, Str text)
 {
-    if (text.len == 0 || text.len > LONGEST_NAME || memchr(text.ptr, ' ', text.len))
-        return;
-    for (bool has_more = true; has_more;) {
-        Str word;
-        has_more = str_cut(&word, &text, text, S("."));
-        add_mention(builder, part, spelling_key(builder->scratch, word));
+    for (size_t start = 0, end = 0; start < text.len; start = ++end) {
+        while (end < text.len && char_is_word(text.ptr[end]))
+            end++;
+        if (end > start && end - start <= LONGEST_NAME)
+            add_mention(builder, part, spelling_key(builder->scratch, str_slice(text, start, end)));
     }
+}
+
+// Unlike a list of names that is split, here or later.
+static bool is_sentence(const Node *node)
+{
+    return node->kind == NODE_STRING && str_contains(node->name, S(" "))
+           && !node_is_named(node->parent, NODE_MEMBER, "split")
+           && !node_is(node->parent, NODE_ASSIGN);
 }
 
 // `-1` and `2 * 3` run no operator, and neither does what stands outside any function.
@@ -64,6 +71,8 @@ static void mention_all(Builder *builder, const Part *part, const Node *root)
 {
     FOR_DESCENDANT(node, root) {
         bool is_global = node->kind == NODE_NAME && !(node->var && var_is_local(node->var));
+        if (is_sentence(node))
+            continue;
         if (is_global || node->kind == NODE_MEMBER || node->kind == NODE_STRING
             || node->kind == NODE_PARAMETER || node->kind == NODE_IMPORT_NAME)
             mention_words(builder, part, node->name);
@@ -118,7 +127,9 @@ static void add_function(Builder *builder, const Node *function, const Node *own
             renamed = call_keyword(decorator, S("name"))->name;
     }
     Part *part = add_part(builder, kind, function, owner);
-    add_key(builder, part, renamed.len ? renamed : function->name);
+    StrVec names = statement_bound_names(builder->arena, function);
+    FOR_EACH(name, names)
+        add_key(builder, part, renamed.len ? renamed : *name);
     if (kind == PART_TEST)
         list_part(builder, &builder->outline->tests, function->name, part);
     Str ending = function->name;
@@ -126,15 +137,37 @@ static void add_function(Builder *builder, const Node *function, const Node *own
         mention_words(builder, part, ending);
 }
 
-static bool generates_tests(const Node *statement)
+static bool attaches_names(const Node *code)
 {
-    FOR_DESCENDANT(node, statement) {
+    FOR_DESCENDANT(node, code) {
         bool stores_global = node->kind == NODE_INDEX && node->role == ROLE_TARGET
                              && str_is(call_name(node_child(node, ROLE_OBJECT)), "globals");
         if (stores_global || str_is(call_name(node), "setattr"))
             return true;
     }
     return false;
+}
+
+static bool generates_tests(const Node *statement)
+{
+    FOR_DESCENDANT(node, statement) {
+        if (node->kind == NODE_CALL && attaches_names(called_local_function(node)))
+            return true;
+    }
+    return attaches_names(statement);
+}
+
+// `test_cos = make_test(torch.cos)`
+static void add_assigned_test(Builder *builder, const Node *statement, const Node *owner)
+{
+    const Node *assignment = node_child(statement, ROLE_VALUE);
+    const Node *target = node_child(assignment, ROLE_TARGET);
+    if (!node_is(target, NODE_NAME) || !node_is(node_child(assignment, ROLE_VALUE), NODE_CALL)
+        || !setting_lists(builder->settings, "functions", target->name))
+        return;
+    Part *part = add_part(builder, PART_TEST, statement, owner);
+    part->node = target;
+    list_part(builder, &builder->outline->tests, target->name, part);
 }
 
 // `torch.set_default_device(...)`, as against `SHAPES.append(...)`.
@@ -157,6 +190,7 @@ static void add_other(Builder *builder, const Node *statement, const Node *owner
         add_part(builder, generates_tests(statement) ? PART_GENERATOR : kind, statement, owner);
     for (size_t i = 0; i < names.count && !is_library_call; i++)
         add_key(builder, part, names.items[i]);
+    add_assigned_test(builder, statement, owner);
 }
 
 static void add_block(Builder *builder, const Node *block, const Node *owner);

@@ -123,6 +123,15 @@ static void add_tests_around(Search *search, const Outline *outline, const Part 
         add_own_test(search, outline, *each);
 }
 
+static void add_generator(Search *search, const Outline *outline, const Part *part)
+{
+    Site site = {outline->path, part->node};
+    if (part->owner)
+        note(search, OBSTACLE_GENERATED, site);
+    else
+        add_test(search, (TestCase){outline->path, NULL, site});
+}
+
 static void reach_part(Search *search, FileSearch *file, const Part *part)
 {
     if (map_get_pointer(&search->parts_seen, part))
@@ -133,7 +142,7 @@ static void reach_part(Search *search, FileSearch *file, const Part *part)
     if (part->kind == PART_SETTING)
         add_tests_around(search, outline, part);
     if (part->kind == PART_GENERATOR && outline->is_collected)
-        note(search, OBSTACLE_GENERATED, (Site){outline->path, part->node});
+        add_generator(search, outline, part);
     if (part->owner && part->kind != PART_TEST)
         add_inherited_tests(search, outline, part->owner);
     FOR_EACH(key, part->keys)

@@ -4,11 +4,13 @@
 enum {
     MAX_PASSES = 10,
     MANY_ROWS = 32,
+    MOST_DRAWS = 8,
     // A large product of parameters is left once this many rows in a run have taught nothing new.
-    STALE_ROWS = 24,
-    STALE_ROWS_PER_VALUE = 8,
-    // No axis is this long, so stepping by it visits every combination once.
-    ROW_STRIDE = 1000003,
+    STALE_ROWS = MANY_ROWS,
+    STALE_ROWS_PER_VALUE = 2,
+    // A costly test is left once this many passes in a row have taught nothing new.
+    STALE_PASSES = 2,
+    COSTLY_TEST = 100000,
 };
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     Arena *pass_arena;
     size_t budget;
     size_t steps_left;
+    bool has_test;
     bool has_live_row;
     StrVec keys;          // of the operator that it is run for, or none
     bool is_narrowed;     // to the rows that name that
@@ -112,6 +115,10 @@ static void run_rows(Runner *runner, Evaluator *ev, const TestPlan *plan)
         longest = axis->rows.count > longest ? axis->rows.count : longest;
     for (size_t i = 0; i < longest && ev->steps_left; i++)
         run_row(runner, ev, plan, i, true);
+    for (size_t i = 0; ev->has_draws_left && i < MOST_DRAWS; i++) {
+        ev->has_draws_left = false;
+        run_row(runner, ev, plan, i, true);
+    }
     if (total == longest || runner->choices.reversed)
         return;
     size_t stale_limit = STALE_ROWS + STALE_ROWS_PER_VALUE * longest;
@@ -119,7 +126,7 @@ static void run_rows(Runner *runner, Evaluator *ev, const TestPlan *plan)
     for (size_t i = 0; i < total && stale < stale_limit && ev->steps_left > runner->budget / 2;
          i++) {
         size_t novelty = recorded_novelty(ev->recorder);
-        run_row(runner, ev, plan, i * ROW_STRIDE % total, false);
+        run_row(runner, ev, plan, i * SCATTERING_STRIDE % total, false);
         stale = novelty == recorded_novelty(ev->recorder) ? stale + 1 : 0;
     }
 }
@@ -138,6 +145,7 @@ static Evaluator new_evaluator(Runner *runner)
         .choices = &runner->choices,
         .needs_enabling = setting_texts(settings, "library.device_scope").count > 0,
         .steps_left = runner->steps_left,
+        .budget = runner->budget,
         .steps_before_row = runner->steps_left,
         .loop_weight = 1,
         .anchor = runner->run->test.function,
@@ -149,6 +157,18 @@ static Evaluator new_evaluator(Runner *runner)
     return ev;
 }
 
+static void run_plan(Runner *runner, Evaluator *ev, TestPlan *plan)
+{
+    runner->has_test = true;
+    runner->run->is_opinfo_driven |= plan->is_opinfo_driven;
+    runner->run->has_many_rows |= plan_row_count(plan) > MANY_ROWS;
+    if (runner->keys.count && runner->run->has_many_rows)
+        runner->is_narrowed |= narrow_plan(ev, plan, runner->keys);
+    bool is_needed = runner->is_narrowed || !runner->needs_narrowing;
+    if (is_needed && !plan->is_skipped && !ev->is_module_skipped)
+        run_rows(runner, ev, plan);
+}
+
 static void run_pass(Runner *runner)
 {
     arena_reset(runner->pass_arena);
@@ -156,16 +176,25 @@ static void run_pass(Runner *runner)
     if (!ev.scope)
         return;
     run_module_effects(&ev);
-    TestPlan plan = plan_test(&ev, runner->run->test);
-    runner->run->is_opinfo_driven |= plan.is_opinfo_driven;
-    runner->run->has_many_rows |= plan_row_count(&plan) > MANY_ROWS;
-    if (runner->keys.count && runner->run->has_many_rows)
-        runner->is_narrowed |= narrow_plan(&ev, &plan, runner->keys);
-    if (runner->needs_narrowing && !runner->is_narrowed)
-        return;
-    if (plan.function && !plan.is_skipped && !ev.is_module_skipped)
-        run_rows(runner, &ev, &plan);
+    TestPlanVec plans = plan_tests(&ev, runner->run->test);
+    FOR_EACH(plan, plans)
+        run_plan(runner, &ev, plan);
     runner->steps_left = ev.steps_left;
+}
+
+static void run_other_passes(Runner *runner)
+{
+    const Map *choices = &runner->choices.by_condition;
+    size_t stale = 0;
+    for (size_t i = 0; i < choices->entries.count && i < MAX_PASSES; i++) {
+        bool is_costly = runner->budget - runner->steps_left > COSTLY_TEST;
+        if (runner->steps_left < runner->budget / 4 || (is_costly && stale >= STALE_PASSES))
+            return;
+        size_t novelty = recorded_novelty(runner->recorder);
+        runner->choices.reversed = choices->entries.items[i].value;
+        run_pass(runner);
+        stale = novelty == recorded_novelty(runner->recorder) ? stale + 1 : 0;
+    }
 }
 
 // True if only the rows that name one of `keys` were run.
@@ -185,18 +214,14 @@ static bool evaluate_test(Codebase *codebase, TestRun *run, StrVec keys, bool ne
         .needs_narrowing = needs_narrowing,
     };
     run_pass(&runner);
-    const Map *choices = &runner.choices.by_condition;
-    size_t passes = needs_narrowing && !runner.is_narrowed ? 0 : MAX_PASSES;
-    for (size_t i = 0; i < choices->entries.count && i < passes && runner.steps_left > budget / 4;
-         i++) {
-        runner.choices.reversed = choices->entries.items[i].value;
-        run_pass(&runner);
-    }
-    if (runner.steps_left == 0) {
+    bool is_cut_short = runner.steps_left == 0;
+    if (is_cut_short) {
         run->obstacle = (Obstacle){OBSTACLE_BUDGET, run->test.function};
         run->blind_spot = run->escape = run->obstacle;
+    } else if (runner.is_narrowed || !needs_narrowing) {
+        run_other_passes(&runner);
     }
-    run->is_skipped = !runner.has_live_row && runner.steps_left > 0;
+    run->is_skipped = runner.has_test && !runner.has_live_row && !is_cut_short;
     arena_free(scratch);
     return runner.is_narrowed;
 }

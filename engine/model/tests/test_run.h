@@ -17,7 +17,9 @@ typedef enum {
 typedef struct {
     Str path;          // of the file that the test runner collects
     const Node *owner; // its class there, or NULL
-    Site function;     // in another file if it is inherited
+    // In another file if it is inherited. It may also be the name in `test_x = make()`, or a
+    // statement that makes tests, which has no name.
+    Site function;
 } TestCase;
 
 typedef enum {
@@ -133,10 +135,11 @@ typedef struct {
     ComparisonKind kind;
     Tolerance rtol;
     Tolerance atol;
-    bool needs_both;     // it raises an error if only one tolerance is given
-    Dtype dtype;         // in which the result was computed
-    bool is_speculative; // the dtype, or the way here, rests on a guess about data
-    bool only_moves;     // nothing on the device computed a new value
+    bool needs_both;        // it raises an error if only one tolerance is given
+    Dtype dtype;            // in which the result was computed
+    bool is_speculative;    // the dtype, or the way here, rests on a guess about data
+    bool has_host_gradient; // a backward pass made the reference
+    bool only_moves;        // nothing on the device computed a new value
     PairingVec pairings;
     StrVec host_keys; // of the operators that made the reference
 } Comparison;

@@ -2,10 +2,11 @@ tests:
   cover_operators: true
   devices: [cuda, musa, mlu, npu, aipu, xpu]
   foreign_files: ["/ctests/*.cpp"]
-  # The suite is read as run with `--ref cpu`, in its full mode.
+  # The suite is read in its full mode, both with and without `--ref cpu`.
   assumed:
-    TO_CPU: true
     QUICK_MODE: false
+  spellings:
+    normed_cumsum: [multinomial]
   library:
     device_value+: [flag_gems.device, flag_gems.runtime.device.name,
                     flag_gems.runtime.torch_device_fn.current_device]

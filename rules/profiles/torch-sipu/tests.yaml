@@ -6,6 +6,8 @@ tests:
     any_comparison: false
     any_reference: false
   library:
+    device_dtypes: ["*.dtypesIfPRIVATEUSE1", "*.dtypesIfSIPU"]
+    skip_mark+: ["*.common_device_type.onlyCUDA"]
     device_value+: [torch.sipu.current_device]
 
 items:

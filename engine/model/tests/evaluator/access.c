@@ -1,4 +1,6 @@
 // Reading and writing attributes and items.
+#include "engine/model/python_names.h"
+#include "engine/model/tests/evaluator/rows.h"
 #include "engine/model/tests/evaluator/tensor.h"
 
 static Value *member_of_bases(Evaluator *ev, ValueVec bases, Str name)
@@ -46,6 +48,19 @@ Value *find_member(Evaluator *ev, const Node *node, Value *object, Str name)
     return own ? own : bind_member(ev, node, object, class_member(ev, object->inner, name));
 }
 
+static bool calls_preferred_comparer(Evaluator *ev, const Value *method)
+{
+    FOR_DESCENDANT(node, method->site.node) {
+        if (node->role != ROLE_CALLEE || !spend(ev, 1))
+            continue;
+        const Comparer *comparer =
+            vocabulary_comparer(ev->vocabulary, python_qualified_name(ev->arena, node));
+        if (comparer && comparer->kind == COMPARISON_CLOSE)
+            return true;
+    }
+    return false;
+}
+
 // What the classes in the tree lack is inherited from a library.
 static Value *object_attribute(Evaluator *ev, const Node *node, Value *object, Str name)
 {
@@ -57,7 +72,9 @@ static Value *object_attribute(Evaluator *ev, const Node *node, Value *object, S
     if (!member && object->kind == VALUE_OBJECT && str_is(name, "__class__") && object->inner)
         return object->inner;
     Str inherited_name = str_concat(ev->arena, S("self."), name);
-    if (member && !vocabulary_comparer(ev->vocabulary, inherited_name))
+    if (member
+        && (!vocabulary_comparer(ev->vocabulary, inherited_name)
+            || calls_preferred_comparer(ev, member->inner)))
         return member;
     if (object->is_product && object->kind == VALUE_CLASS)
         return object;
@@ -191,6 +208,8 @@ static void set_item(Evaluator *ev, const Node *target, Value *value)
     int64_t position = 0;
     if (object->tensor)
         tensor_set_item(ev, target, object, index, value);
+    else if (str_is(call_name(node_child(target, ROLE_OBJECT)), "globals"))
+        note_attached_test(ev, ev->none, index, value);
     else if (object->kind == VALUE_DICT)
         dict_put(ev, object, index, value);
     else if (object->kind == VALUE_LIST && value_to_integer(&position, index) && position >= -count

@@ -111,6 +111,18 @@ static Value *repeat_list(Evaluator *ev, Value *list, const Value *times)
     return result;
 }
 
+// Drops the items for which being in `other` is `dropped`.
+static Value *filter_set(Evaluator *ev, const Value *set, const Value *other, Truth dropped)
+{
+    Value *kept = value_new(ev, VALUE_LIST);
+    kept->is_incomplete = set->is_incomplete;
+    FOR_EACH(item, set->items) {
+        if (contains(ev, other, *item) != dropped)
+            list_add(ev, kept, *item);
+    }
+    return kept;
+}
+
 // NULL if the operator does not join or repeat containers.
 static Value *apply_to_containers(Evaluator *ev, Str symbol, Value *left, Value *right)
 {
@@ -122,6 +134,8 @@ static Value *apply_to_containers(Evaluator *ev, Str symbol, Value *left, Value 
         list_extend(ev, list, right);
         return list;
     }
+    if (left->kind == VALUE_LIST && (str_is(symbol, "-") || str_is(symbol, "&")))
+        return filter_set(ev, left, right, str_is(symbol, "-") ? TRUTH_YES : TRUTH_NO);
     if (has_list && str_is(symbol, "*"))
         return left->kind == VALUE_LIST ? repeat_list(ev, left, right)
                                         : repeat_list(ev, right, left);
@@ -152,7 +166,7 @@ Value *apply_binary(Evaluator *ev, const Node *node, Str symbol, Value *left, Va
     if (!result)
         result = apply_to_containers(ev, symbol, left, right);
     if (result)
-        return result;
+        return left->is_assumed || right->is_assumed ? value_assumed(ev, result) : result;
     result = value_derived(ev, node, left, right);
     result->is_scalar = value_is_scalar(left) && value_is_scalar(right);
     if (str_is(symbol, "*") && left->is_float && left->number < 1)

@@ -1,6 +1,7 @@
 // Python's built-in functions.
 #include <math.h>
 
+#include "engine/model/tests/evaluator/rows.h"
 #include "engine/model/tests/evaluator/tensor.h"
 
 enum {
@@ -256,10 +257,35 @@ static Value *builtin_float(Evaluator *ev, const Arguments *arguments)
     return converted;
 }
 
-static Value *builtin_int(Evaluator *ev, const Arguments *arguments)
+static Value *rounded(Evaluator *ev, const Arguments *arguments, double (*method)(double))
 {
     Value *value = builtin_float(ev, arguments);
-    return value_is_number(value) ? value_integer(ev, trunc(value->number)) : value;
+    if (!value_is_number(value))
+        return value;
+    double scale = pow(10, (double)value_integer_or(argument(arguments, 1, "ndigits"), 0));
+    value->number = method(value->number * scale) / scale;
+    value->is_float = scale != 1;
+    return value;
+}
+
+static Value *builtin_int(Evaluator *ev, const Arguments *arguments)
+{
+    return rounded(ev, arguments, trunc);
+}
+
+static Value *builtin_round(Evaluator *ev, const Arguments *arguments)
+{
+    return rounded(ev, arguments, nearbyint);
+}
+
+static Value *builtin_ceil(Evaluator *ev, const Arguments *arguments)
+{
+    return rounded(ev, arguments, ceil);
+}
+
+static Value *builtin_floor(Evaluator *ev, const Arguments *arguments)
+{
+    return rounded(ev, arguments, floor);
 }
 
 static Value *builtin_bool(Evaluator *ev, const Arguments *arguments)
@@ -378,8 +404,12 @@ static Value *builtin_setattr(Evaluator *ev, const Arguments *arguments)
     Value *object = first_of(ev, arguments);
     const Value *name = argument(arguments, 1, NULL);
     Value *value = argument(arguments, 2, NULL);
-    if (object->kind == VALUE_OBJECT && value_is(name, VALUE_STRING) && value)
+    if (!value_is(name, VALUE_STRING) || !value)
+        return ev->none;
+    if (object->kind == VALUE_OBJECT || object->kind == VALUE_CLASS)
         scope_put(ev, object->scope, name->text, value);
+    if (object->kind == VALUE_CLASS)
+        note_attached_test(ev, object, name, value);
     return ev->none;
 }
 
@@ -457,6 +487,9 @@ static const struct {
     {"len", builtin_len},
     {"list", builtin_list},
     {"map", builtin_map},
+    {"math.ceil", builtin_ceil},
+    {"math.floor", builtin_floor},
+    {"math.pow", builtin_pow},
     {"max", builtin_max},
     {"min", builtin_min},
     {"next", builtin_next},
@@ -466,7 +499,7 @@ static const struct {
     {"range", builtin_range},
     {"repr", builtin_str},
     {"reversed", builtin_reversed},
-    {"round", builtin_int},
+    {"round", builtin_round},
     {"set", builtin_list},
     {"setattr", builtin_setattr},
     {"slice", builtin_slice},

@@ -39,7 +39,12 @@ Value *evaluate_call(Evaluator *ev, const Node *call)
         else
             VEC_PUSH(ev->arena, &arguments.positional, value);
     }
-    return ev->flow == FLOW_NEXT ? call_value(ev, callee, &arguments) : ev->none;
+    if (ev->flow != FLOW_NEXT)
+        return ev->none;
+    Value *result = call_value(ev, callee, &arguments);
+    const Value *source =
+        callee->kind == VALUE_METHOD ? callee->inner : argument(&arguments, 0, NULL);
+    return source && source->is_assumed ? value_assumed(ev, result) : result;
 }
 
 static Value *spare_keywords(Evaluator *ev, const Scope *frame, const Arguments *arguments)

@@ -1,4 +1,5 @@
 // Comparisons: their tolerances, and what each operator's result is held against.
+#include "engine/model/tests/evaluator/rows.h"
 #include "engine/model/tests/evaluator/tensor.h"
 
 enum {
@@ -58,8 +59,10 @@ static void add_pairings(Evaluator *ev, Comparison *comparison, const Value *own
                 VEC_PUSH(ev->arena, &comparison->pairings, pairing);
             continue;
         }
-        if (step->place == PLACE_HOST)
+        if (step->place == PLACE_HOST) {
             VEC_PUSH(ev->arena, &comparison->host_keys, step->callee.key);
+            comparison->has_host_gradient |= step->callee.is_backward;
+        }
         if (step->place == PLACE_DEVICE) {
             const Step *twin = lineage_find(other->lineage, step->callee, PLACE_HOST);
             pairing.reference = reference_for(step, own->lineage, other);
@@ -166,15 +169,27 @@ static Value *item_or_whole(Value *value, size_t index)
     return is_container(value) && index < value->items.count ? value->items.items[index] : value;
 }
 
+static bool has_dtype(const Value *value, DtypeSet dtypes)
+{
+    return value->tensor && (DTYPE_BIT(value->tensor->dtype) & dtypes);
+}
+
 static void compare_values(Evaluator *ev, const Comparison *comparison, Value *a, Value *b)
 {
-    if (ev->modes.expects_error || !enter(ev, NULL))
+    if (ev->modes.expects_error || ev->modes.ignores_mismatch || !enter(ev, NULL))
         return;
     size_t count = is_container(a) ? a->items.count : 0;
     if (is_container(b) && b->items.count > count)
         count = b->items.count;
-    for (size_t i = 0; i < count && i < ITEMS_COMPARED; i++)
-        compare_values(ev, comparison, item_or_whole(a, i), item_or_whole(b, i));
+    // Indices that come with their values cannot be given other tolerances than those.
+    Comparison of_indices = *comparison;
+    of_indices.rtol = of_indices.atol = (Tolerance){0};
+    for (size_t i = 0; i < count && i < ITEMS_COMPARED; i++) {
+        bool is_index = has_dtype(item_or_whole(a, i), DTYPES_EXACT)
+                        && has_dtype(item_or_whole(a, 0), DTYPES_FLOAT);
+        compare_values(ev, is_index ? &of_indices : comparison, item_or_whole(a, i),
+                       item_or_whole(b, i));
+    }
     if (count == 0)
         compare_pair(ev, *comparison, a, b);
     leave(ev);
@@ -219,11 +234,31 @@ static Comparison new_comparison(Evaluator *ev, const Node *node, Str name, Comp
     };
 }
 
+// `@toleranceOverride` gives both for a dtype, `@precisionOverride` the absolute one.
+static void apply_overrides(Evaluator *ev, Comparison *comparison)
+{
+    const Value *table = ev->row ? ev->row->plan->tolerances : NULL;
+    if (!value_is(table, VALUE_DICT) || comparison->rtol.state || comparison->atol.state)
+        return;
+    Value *entry = dict_get(ev, table, value_dtype(ev, ev->row_dtype));
+    if (!entry)
+        return;
+    bool has_both = entry->kind == VALUE_OBJECT;
+    Tolerance absent = {0};
+    comparison->needs_both = false;
+    comparison->rtol =
+        read_tolerance(has_both ? scope_get(ev, entry->scope, S("rtol")) : NULL, absent, has_both);
+    comparison->atol =
+        read_tolerance(has_both ? scope_get(ev, entry->scope, S("atol")) : entry, absent, has_both);
+}
+
 // `isclose` and `equal` are operators too, which a back end may have and test.
 static Value *predicate_result(Evaluator *ev, Str name, const Arguments *arguments, Value *first)
 {
     const TensorWord *word = vocabulary_tensor_word(ev->vocabulary, name_last_part(name));
-    if (!first->tensor || first->tensor->is_array || !(word->traits & TRAIT_IN_ATEN))
+    bool is_tensor_function = !str_contains(name, S("."))
+                              || vocabulary_role(ev->vocabulary, name) == LIBRARY_TENSOR_FUNCTION;
+    if (!first->tensor || !is_tensor_function || !(word->traits & TRAIT_IN_ATEN))
         return value_from_truth(ev, TRUTH_UNKNOWN, arguments->node);
     Value *result = apply_operator(ev, &(TensorCall){word, arguments, first});
     result->site = site_here(ev, arguments->node);
@@ -247,6 +282,8 @@ Value *call_comparer(Evaluator *ev, Str name, const Comparer *comparer, const Ar
         comparison->atol = read_tolerance(parameter(comparer, arguments, comparer->atol_name),
                                           comparer->atol, arguments->has_more_keywords);
     }
+    if (str_starts_with(name, S("self.")) && comparer->kind != COMPARISON_EXACT)
+        apply_overrides(ev, comparison);
     Value *verdict = comparer->is_predicate ? predicate_result(ev, name, arguments, claim->sides[0])
                                             : value_from_truth(ev, TRUTH_UNKNOWN, arguments->node);
     verdict->claim = claim;

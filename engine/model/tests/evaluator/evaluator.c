@@ -67,7 +67,8 @@ bool decide(Evaluator *ev, const Value *condition)
 
     // Conditions that are spelt alike go the same way.
     Choices *choices = ev->choices;
-    Str key = condition->site.node ? node_text(condition->site.node) : condition->text;
+    Str key =
+        condition->site.node ? node_text(condition->site.node) : name_last_part(condition->text);
     key = str_slice(key, 0, MAX_TEXT_LENGTH);
     Choice *choice = map_get(&choices->by_condition, key);
     if (!choice) {

@@ -13,6 +13,8 @@ enum {
     MAX_TEXT_LENGTH = 1024, // of a string that is put together
     MAX_NESTING = 400,      // expressions, statements and lookups inside each other
     MAX_CALL_DEPTH = 40,
+    // A prime above the length of any list, so stepping by it visits every item once.
+    SCATTERING_STRIDE = 1000003,
 };
 
 typedef enum {
@@ -32,6 +34,7 @@ typedef struct {
     Dtype autocast;
     bool is_backend_enabled;
     bool expects_error;
+    bool ignores_mismatch;
 } Modes;
 
 struct Scope {
@@ -77,9 +80,13 @@ struct Evaluator {
     Choices *choices;
     Map modules;
     Map external_names; // by the node that spells one
+    Map draws;          // by the call that picks an item at random: how often it has
+    bool has_draws_left;
+    ValueVec generated; // pairs of a class, or None, and a test that was attached to it
     Value *none;
     bool needs_enabling; // the back end serves calls only where a test switches it on
 
+    size_t budget;
     size_t steps_left;
     unsigned nesting;
     unsigned call_depth;
@@ -126,6 +133,7 @@ Scope *scope_new(Evaluator *ev, Scope *outer);
 Scope *module_scope(Evaluator *ev, Str path);            // NULL if the file cannot be read
 Value *scope_get(Evaluator *ev, Scope *scope, Str name); // its own names only; NULL if absent
 void scope_put(Evaluator *ev, Scope *scope, Str name, Value *value);
+void run_deferred(Evaluator *ev, Scope *scope, const Node *statement); // of a module or class
 // Runs the calls at the top of the current module that skip it or set a mode for all its tests.
 void run_module_effects(Evaluator *ev);
 Value *find_name(Evaluator *ev, Str name); // in the scopes around; NULL if absent

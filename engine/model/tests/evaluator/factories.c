@@ -133,6 +133,28 @@ static size_t last_list_position(const Arguments *arguments)
     return position - 1;
 }
 
+static void describe_filling(Evaluator *ev, Tensor *tensor, const TensorCall *call)
+{
+    const Value *filling = argument(call->arguments, call->self ? 2 : 1, "fill_value");
+    if (!call->self)
+        tensor->dtype = dtype_of_number(ev, filling);
+    if (value_is_number(filling) && filling->number != 1)
+        tensor->content = HASH_FIELD(HASH_START, filling->number);
+}
+
+// `Tensor(2, 3)` takes sizes, `Tensor([2, 3])` data, and `Tensor()` is empty.
+static void describe_legacy(Evaluator *ev, Tensor *tensor, const Arguments *arguments)
+{
+    Value *first = argument(arguments, 0, NULL);
+    if (!first)
+        tensor->layout = line_of(0);
+    else if (value_is_scalar(first) || first->is_tuple)
+        tensor->layout = layout_from_arguments(arguments, 0, "size");
+    else
+        describe_data(ev, tensor, first);
+    tensor->dtype = ev->modes.default_dtype;
+}
+
 static void describe_shape(Evaluator *ev, Tensor *tensor, const TensorCall *call)
 {
     const Arguments *arguments = call->arguments;
@@ -146,11 +168,13 @@ static void describe_shape(Evaluator *ev, Tensor *tensor, const TensorCall *call
         break;
     case TENSOR_FILLED:
         tensor->layout = layout_from_arguments(arguments, first, "size");
-        if (!call->self)
-            tensor->dtype = dtype_of_number(ev, argument(arguments, 1, "fill_value"));
+        describe_filling(ev, tensor, call);
         break;
     case TENSOR_FROM_DATA:
         describe_data(ev, tensor, argument(arguments, 0, "data"));
+        break;
+    case TENSOR_LEGACY:
+        describe_legacy(ev, tensor, arguments);
         break;
     case TENSOR_FROM_RANGE:
         describe_range(ev, tensor, arguments);
@@ -230,7 +254,7 @@ Value *make_tensor(Evaluator *ev, const TensorCall *call)
     }
     apply_options(ev, &tensor, call->arguments);
     Value *result = tensor_new(ev, tensor, NULL);
-    if (call->word->role == TENSOR_FROM_DATA) {
+    if (call->word->role == TENSOR_FROM_DATA || call->word->role == TENSOR_LEGACY) {
         ValueVec data = flatten_arguments(ev, call->arguments);
         FOR_EACH(value, data)
             result->lineage = lineage_merge(ev, result->lineage, (*value)->lineage);

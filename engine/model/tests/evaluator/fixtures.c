@@ -1,4 +1,5 @@
 // Finding and running fixtures.
+#include "engine/model/tests/evaluator/library.h"
 #include "engine/model/tests/evaluator/rows.h"
 
 const Value *find_mark(Evaluator *ev, const Value *function, LibraryRole role)
@@ -87,7 +88,7 @@ static Value *run_fixture(Evaluator *ev, Value *fixture, Str name)
 // A parameter that nothing supplies. PyTorch's device-generic tests get their device this way.
 static Value *unsupplied_value(Evaluator *ev, Str name, const Node *node)
 {
-    if (str_is(name, "request"))
+    if (str_is(name, "request") || str_is(name, "pytestconfig"))
         return object_new(ev, NULL);
     Value *value = value_from_truth(ev, TRUTH_UNKNOWN, node);
     if (ev->row->plan->device.len && setting_lists(ev->settings, "device_parameters", name))
@@ -113,4 +114,28 @@ Value *row_value(Evaluator *ev, Str name, const Node *node)
     }
     leave(ev);
     return value;
+}
+
+// `getoption("--device")` gives the default of the `addoption` that declares it.
+Value *option_default(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    const Value *wanted = argument(arguments, 0, "name");
+    if (!value_is(wanted, VALUE_STRING) || !ev->row)
+        return call_unknown(ev, callee, arguments);
+    Str name = str_without_prefix(wanted->text, S("--"));
+    FOR_EACH(home, ev->row->plan->fixture_homes) {
+        const Value *hook = scope_get(ev, *home, setting_text(ev->settings, "option_hook"));
+        FOR_DESCENDANT(call, hook ? hook->site.node : NULL) {
+            const Node *initial = call_keyword(call, S("default"));
+            if (!initial
+                || !str_eq(str_without_prefix(node_name(call_argument(call, 0)), S("--")), name))
+                continue;
+            Scope *caller = ev->scope;
+            ev->scope = *home;
+            Value *value = evaluate(ev, initial);
+            ev->scope = caller;
+            return value_assumed(ev, value);
+        }
+    }
+    return value_unknown(ev, arguments->node);
 }

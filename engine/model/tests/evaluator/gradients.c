@@ -47,6 +47,9 @@ static const Lineage *backward_lineage(Evaluator *ev, const Node *node, const Li
         Step *step = NEW(ev->arena, Step);
         *step = **each;
         step->callee.is_backward = true;
+        // The back end may be switched on for the backward pass alone.
+        if (ev->needs_enabling && ev->modes.is_backend_enabled && step->is_bypassed)
+            step->place = PLACE_DEVICE;
         step->order += ev->step_order;
         latest_order = step->order > latest_order ? step->order : latest_order;
         step->upstream = content;

@@ -27,6 +27,7 @@ Value *layer_new(Evaluator *ev, Str name, const Arguments *arguments)
     const Value *dtype = argument(arguments, BY_KEYWORD, "dtype");
     if (value_is_given(device))
         parameter.place = value_place(ev, device);
+    parameter.is_dtype_chosen = value_is_given(dtype);
     if (value_is_given(dtype))
         parameter.dtype = value_to_dtype(ev, dtype);
     layer->inner = tensor_new(ev, parameter, NULL);
@@ -49,9 +50,16 @@ static Value *apply_named(Evaluator *ev, const Value *callee, const Arguments *a
     word.is_layer = callee->kind == VALUE_LAYER;
     word.role = TENSOR_COMPUTES;
     Value *first = argument(arguments, 0, NULL);
+    // A layer that is given indices computes in the dtype of its weights.
+    Arguments all = *arguments;
+    if (word.is_layer && first && first->tensor
+        && (DTYPE_BIT(first->tensor->dtype) & DTYPES_EXACT)) {
+        all = arguments_after(ev, NULL, arguments);
+        VEC_PUSH(ev->arena, &all.positional, callee->inner);
+    }
     const Node *definition = callee->kind == VALUE_FUNCTION ? callee->site.node : NULL;
     return apply_operator(
-        ev, &(TensorCall){&word, arguments, first && first->tensor ? first : NULL, definition});
+        ev, &(TensorCall){&word, &all, first && first->tensor ? first : NULL, definition});
 }
 
 Value *call_product(Evaluator *ev, Value *callee, const Arguments *arguments)

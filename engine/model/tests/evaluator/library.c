@@ -99,14 +99,28 @@ static Value *backward(Evaluator *ev, Value *callee, const Arguments *arguments)
     return ev->none;
 }
 
+// Each call at one place takes the next, and the test is run until all have had their turn.
+static Value *draw_item(Evaluator *ev, const Node *call, Value *items)
+{
+    size_t *draws = map_get_pointer(&ev->draws, call);
+    if (!draws) {
+        draws = NEW(ev->arena, size_t);
+        map_put_pointer(ev->arena, &ev->draws, call, draws);
+    }
+    size_t count = items->items.count ? items->items.count : 1;
+    size_t index = (*draws)++ % count;
+    ev->has_draws_left |= *draws < count && !items->is_range;
+    return get_item(ev, call, items, value_integer(ev, (double)index));
+}
+
 static Value *pass_through(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
     LibraryRole role = value_role(ev, callee);
     if (role == LIBRARY_SECOND_ARGUMENT)
-        return argument_or_unknown(ev, arguments, 1, "default");
+        return value_assumed(ev, argument_or_unknown(ev, arguments, 1, "default"));
     Value *first = argument_or_unknown(ev, arguments, 0, NULL);
     if (role == LIBRARY_ANY_ITEM)
-        return get_item(ev, arguments->node, first, value_integer(ev, 0));
+        return draw_item(ev, arguments->node, first);
     if (role == LIBRARY_PARAMETER && first->tensor)
         require_gradient(ev, first);
     return first;
@@ -189,6 +203,31 @@ static Value *is_tensor(Evaluator *ev, Value *callee, const Arguments *arguments
     Truth truth = value_is_instance(ev, argument_or_unknown(ev, arguments, 0, "obj"),
                                     value_text(ev, VALUE_EXTERNAL, S("Tensor")));
     return value_from_truth(ev, truth, arguments->node);
+}
+
+// What hypothesis is sure to try: the ends of a range, or both truths.
+static Value *extremes(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (str_is(name_last_part(callee->text), "booleans"))
+        return value_pair(ev, value_bool(ev, false), value_bool(ev, true));
+    Value *lowest = argument(arguments, 0, "min_value");
+    Value *highest = argument(arguments, 1, "max_value");
+    Value *any = value_some_number(ev, arguments->node);
+    return value_pair(ev, highest ? highest : any, lowest ? lowest : any);
+}
+
+static Value *make_method_caller(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (!callee->arguments)
+        return remember_call(ev, callee, arguments);
+    const Value *name = argument(callee->arguments, 0, NULL);
+    if (!value_is(name, VALUE_STRING))
+        return call_unknown(ev, callee, arguments);
+    Arguments rest = *callee->arguments;
+    rest.node = arguments->node;
+    rest.positional.items++;
+    rest.positional.count--;
+    return call_method(ev, argument_or_unknown(ev, arguments, 0, NULL), name->text, &rest);
 }
 
 static Value *some_number(Evaluator *ev, Value *callee, const Arguments *arguments)
@@ -354,6 +393,13 @@ static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_RECORD_COPY] = use_record,
     [LIBRARY_IS_TENSOR] = is_tensor,
     [LIBRARY_SOME_NUMBER] = some_number,
+    [LIBRARY_DEVICE_DTYPES] = apply_mark,
+    [LIBRARY_TOLERANCES] = apply_mark,
+    [LIBRARY_DRAWN_ROWS] = apply_mark,
+    [LIBRARY_USE_FIXTURES] = apply_mark,
+    [LIBRARY_OPTION] = option_default,
+    [LIBRARY_EXTREMES] = extremes,
+    [LIBRARY_METHOD_CALLER] = make_method_caller,
     [LIBRARY_RECORD] = make_record,
     [LIBRARY_RECORD_TYPE] = make_record,
     [LIBRARY_NUMBER_LIMITS] = number_limits,

@@ -5,6 +5,10 @@
 
 typedef Value *Handler(Evaluator *ev, Value *callee, const Arguments *arguments);
 
+// fixtures.c
+
+Handler option_default;
+
 // iteration.c
 
 Handler make_product;

@@ -1,6 +1,10 @@
 // Operators that compute: where they run, and the dtype and shape of what they give.
 #include "engine/model/tests/evaluator/tensor.h"
 
+enum {
+    MOST_OPERANDS = 3, // of an element-wise operator
+};
+
 // From the narrowest to the widest.
 static const Dtype promotion_order[] = {
     DTYPE_BOOL,   DTYPE_UINT8,   DTYPE_INT8,     DTYPE_INT16,   DTYPE_INT32,   DTYPE_INT64,
@@ -118,7 +122,9 @@ static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands 
     bool keeps_first = call->self && (traits & TRAIT_MOVES_DATA) && !(traits & TRAIT_ELEMENTWISE);
     Dtype dtype = keeps_first ? call->self->tensor->dtype : promoted_dtype(operands->tensors);
     // Only element-wise operators promote; others take float32 weights or scales beside half data.
-    bool promotes = !is_custom(call) && (traits & (TRAIT_ELEMENTWISE | TRAIT_MOVES_DATA));
+    bool has_indices_first = keeps_first && (DTYPE_BIT(dtype) & DTYPES_EXACT);
+    bool promotes =
+        !is_custom(call) && (traits & (TRAIT_ELEMENTWISE | TRAIT_MOVES_DATA)) && !has_indices_first;
     if (!promotes && coarsest_input(operands->tensors))
         dtype = coarsest_input(operands->tensors);
     if (dtype == DTYPE_FLOAT32 && ev->modes.autocast)
@@ -189,12 +195,17 @@ static Place running_place(const Evaluator *ev, const TensorCall *call, Place pl
     return place == PLACE_UNKNOWN ? PLACE_DEVICE : place;
 }
 
-static bool has_scalar_operand(const TensorCall *call)
+static bool has_scalar_operand(Evaluator *ev, const TensorCall *call)
 {
-    const Value *first = argument(call->arguments, 0, "input");
-    const Value *second = argument(call->arguments, 1, "other");
-    const Value *third = argument(call->arguments, 2, NULL);
-    return value_is_scalar(first) || value_is_scalar(second) || value_is_scalar(third);
+    for (size_t i = 0; i < MOST_OPERANDS; i++) {
+        if (value_is_scalar(argument(call->arguments, i, NULL)))
+            return true;
+    }
+    FOR_EACH(entry, call->arguments->keywords.entries) {
+        if (value_is_scalar(entry->value) && setting_lists(ev->settings, "operands", entry->key))
+            return true;
+    }
+    return false;
 }
 
 // A custom operator does so if nobody takes its result.
@@ -230,11 +241,14 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
     Place place = place_of(inputs);
     if (result->tensor->place == PLACE_DEVICE || place == PLACE_UNKNOWN)
         place = result->tensor->place;
+    bool is_quantized =
+        (call->word->traits & TRAIT_QUANTIZES) && (DTYPE_BIT(result->tensor->dtype) & DTYPES_FLOAT);
     Step *step = NEW(ev->arena, Step);
     *step = (Step){
         .callee = call->word->callee,
         .place = running_place(ev, call, place),
-        .dtype = result->tensor->dtype,
+        .dtype = is_quantized ? DTYPE_FLOAT8 : result->tensor->dtype,
+        .is_bypassed = place == PLACE_DEVICE && running_place(ev, call, place) == PLACE_HOST,
         .is_dtype_guessed = result->tensor->is_dtype_guessed,
         .is_write_guessed =
             writes_to_arguments(call) && written_arguments(ev, call, inputs).count == 0,
@@ -247,7 +261,7 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
     };
     if (!ev->modes.expects_error)
         step->inputs = record_call(ev->recorder, step, site_in_test(ev, call->arguments->node),
-                                   inputs, has_scalar_operand(call) ? INPUT_BROADCAST : 0);
+                                   inputs, has_scalar_operand(ev, call) ? INPUT_BROADCAST : 0);
     result->lineage = lineage_with_step(ev, result->lineage, step);
 }
 

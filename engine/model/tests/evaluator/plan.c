@@ -104,6 +104,22 @@ static void read_expand(Evaluator *ev, TestPlan *plan, const Arguments *argument
         VEC_PUSH(ev->arena, &plan->axes, axis);
 }
 
+// Each keyword stands for the values that a parameter is drawn from.
+static void read_drawn_rows(Evaluator *ev, TestPlan *plan, const Arguments *arguments)
+{
+    FOR_EACH(entry, arguments->keywords.entries) {
+        Axis axis = {0};
+        VEC_PUSH(ev->arena, &axis.names, entry->key);
+        add_axis(ev, plan, axis, entry->value);
+    }
+}
+
+static void read_used_fixtures(Evaluator *ev, TestPlan *plan, const Arguments *arguments)
+{
+    FOR_EACH(name, arguments->positional)
+        VEC_PUSH(ev->arena, &plan->automatic_fixtures, (*name)->text);
+}
+
 static void add_dtype_axis(Evaluator *ev, TestPlan *plan, Value *dtypes)
 {
     const Value *first = dtypes->items.count ? dtypes->items.items[0] : NULL;
@@ -124,7 +140,14 @@ static void read_mark(Evaluator *ev, TestPlan *plan, const Value *mark)
         read_parametrize(ev, plan, mark->arguments);
     else if (role == LIBRARY_EXPAND)
         read_expand(ev, plan, mark->arguments);
-    else if (role == LIBRARY_DTYPES)
+    else if (role == LIBRARY_DRAWN_ROWS)
+        read_drawn_rows(ev, plan, mark->arguments);
+    else if (role == LIBRARY_USE_FIXTURES)
+        read_used_fixtures(ev, plan, mark->arguments);
+    else if (role == LIBRARY_TOLERANCES)
+        plan->tolerances = argument(mark->arguments, 0, NULL);
+    else if (role == LIBRARY_DEVICE_DTYPES
+             || (role == LIBRARY_DTYPES && !find_mark(ev, plan->function, LIBRARY_DEVICE_DTYPES)))
         add_dtype_axis(ev, plan, value_list(ev, mark->arguments->positional));
     else if (role == LIBRARY_OPINFO && allowed)
         add_dtype_axis(ev, plan, allowed);
@@ -259,25 +282,53 @@ static Value *class_value(Evaluator *ev, Scope *module, const Node *class)
     return scope_get(ev, module, class->name);
 }
 
-TestPlan plan_test(Evaluator *ev, TestCase test)
+static TestPlan plan_function(Evaluator *ev, Value *class, Value *function)
 {
-    TestPlan plan = {0};
+    TestPlan plan = {.function = function, .class = class};
     Scope *module = ev->scope;
-    Str name = test.function.node->name;
-    plan.class = test.owner ? class_value(ev, module, test.owner) : NULL;
-    Value *function = test.owner ? class_member(ev, plan.class, name) : scope_get(ev, module, name);
-    if (!value_is(function, VALUE_FUNCTION))
-        return plan;
-    plan.function = function;
-    plan.device = instantiated_device(ev, test.owner);
+    plan.device = instantiated_device(ev, class ? class->site.node : NULL);
     read_marks(ev, &plan, function->items);
-    if (plan.class) {
-        read_marks(ev, &plan, plan.class->items);
-        read_scope_marks(ev, &plan, plan.class->scope);
+    if (class) {
+        read_marks(ev, &plan, class->items);
+        read_scope_marks(ev, &plan, class->scope);
     }
     read_scope_marks(ev, &plan, module);
     plan_fixtures(ev, &plan, module);
     return plan;
+}
+
+static TestPlanVec plan_generated_tests(Evaluator *ev, const Node *generator)
+{
+    TestPlanVec plans = {0};
+    run_deferred(ev, ev->scope, generator);
+    ValueVec generated = ev->generated;
+    FOR_EACH(pair, generated) {
+        Value *class = (*pair)->items.items[0];
+        VEC_PUSH(ev->arena, &plans,
+                 plan_function(ev, class == ev->none ? NULL : class, (*pair)->items.items[1]));
+    }
+    if (plans.count == 0)
+        note_obstacle(ev, OBSTACLE_GENERATED, generator);
+    return plans;
+}
+
+void note_attached_test(Evaluator *ev, Value *class, const Value *name, Value *function)
+{
+    if (value_is(function, VALUE_FUNCTION) && setting_lists(ev->settings, "functions", name->text))
+        VEC_PUSH(ev->arena, &ev->generated, value_pair(ev, class, function));
+}
+
+TestPlanVec plan_tests(Evaluator *ev, TestCase test)
+{
+    Str name = test.function.node->name;
+    if (name.len == 0)
+        return plan_generated_tests(ev, test.function.node);
+    Value *class = test.owner ? class_value(ev, ev->scope, test.owner) : NULL;
+    Value *function = test.owner ? class_member(ev, class, name) : scope_get(ev, ev->scope, name);
+    TestPlanVec plans = {0};
+    if (value_is(function, VALUE_FUNCTION))
+        VEC_PUSH(ev->arena, &plans, plan_function(ev, class, function));
+    return plans;
 }
 
 size_t plan_row_count(const TestPlan *plan)

@@ -97,8 +97,7 @@ static unsigned shape_kinds(const Layout *layout)
 
 static unsigned tensor_traits(const Tensor *tensor)
 {
-    return (tensor->is_dtype_chosen ? INPUT_DTYPE_CHOSEN : 0)
-           | (tensor->dtype ? 0 : INPUT_DTYPE_UNKNOWN)
+    return (tensor->dtype ? 0 : INPUT_DTYPE_UNKNOWN)
            | (layout_is_contiguous(&tensor->layout) ? 0 : INPUT_STRIDED)
            | (layout_count(&tensor->layout) ? 0 : INPUT_EMPTY)
            | (tensor->layout.has_unknown_sizes ? INPUT_SIZES_UNKNOWN : 0)
@@ -121,6 +120,12 @@ static Inputs describe_inputs(ValueVec tensors, unsigned traits)
     // Indices and masks beside floats do not test the operator in their own dtype.
     if (inputs.dtypes & DTYPES_FLOAT)
         inputs.dtypes &= ~DTYPES_EXACT;
+    FOR_EACH(value, tensors) {
+        const Tensor *tensor = (*value)->tensor;
+        if (tensor->is_dtype_chosen
+            && (!tensor->dtype || (DTYPE_BIT(tensor->dtype) & inputs.dtypes)))
+            inputs.traits |= INPUT_DTYPE_CHOSEN;
+    }
     return inputs;
 }
 
@@ -157,7 +162,7 @@ const Inputs *record_call(Recorder *recorder, const Step *step, Site site, Value
                           unsigned traits)
 {
     Entry *entry = entry_for(recorder, step, site);
-    if (step->place != PLACE_DEVICE)
+    if (step->place != PLACE_DEVICE && !(step->is_bypassed && step->is_differentiated))
         return &entry->use->inputs;
     Inputs inputs = describe_inputs(tensors, traits);
     // A gradient comes first, and its shape is often less well known than that of the input.

@@ -19,7 +19,8 @@ typedef struct {
     ScopeVec fixture_homes; // the module, then each conftest from the nearest
     VEC(Axis) axes;
     StrVec automatic_fixtures;
-    Str device; // that a device-generic class is instantiated for, or empty
+    Value *tolerances; // by dtype, for comparisons that are given none; or NULL
+    Str device;        // that a device-generic class is instantiated for, or empty
     bool is_skipped;
     bool is_opinfo_driven;
 } TestPlan;
@@ -31,8 +32,13 @@ struct Row {
     Map requests; // by a fixture's name: its parameter
 };
 
-// Its function is NULL if the test does not exist when the module runs.
-TestPlan plan_test(Evaluator *ev, TestCase test);
+typedef VEC(TestPlan) TestPlanVec;
+
+// None if the test does not exist when the module runs; several for a statement that makes tests.
+TestPlanVec plan_tests(Evaluator *ev, TestCase test);
+
+// For `setattr(class, name, function)`, and with None for `globals()[name] = function`.
+void note_attached_test(Evaluator *ev, Value *class, const Value *name, Value *function);
 
 size_t plan_row_count(const TestPlan *plan);
 
@@ -48,7 +54,7 @@ Value *call_with_fixtures(Evaluator *ev, Value *callee, Value *request);
 // Names given in one string or as a list.
 StrVec names_in(Evaluator *ev, const Value *value);
 
-// For plan_test: the fixture of that name, or NULL; and the mark that makes it one.
+// For plan_tests: the fixture of that name, or NULL; and the mark that makes it one.
 Value *find_fixture(Evaluator *ev, const TestPlan *plan, Str name);
 const Value *find_mark(Evaluator *ev, const Value *function, LibraryRole role);
 

@@ -1,4 +1,6 @@
 // Names, modules and imports. Only the statements and files behind a name that is used are run.
+#include <math.h>
+
 #include "engine/model/python_names.h"
 #include "engine/model/tests/evaluator/evaluator.h"
 
@@ -66,7 +68,10 @@ Value *external_value(Evaluator *ev, Str qualified_name)
     if (dtype)
         return value_dtype(ev, dtype);
     StrVec devices = {0};
-    if (vocabulary_role(ev->vocabulary, qualified_name) == LIBRARY_DEVICE_VALUE)
+    LibraryRole role = vocabulary_role(ev->vocabulary, qualified_name);
+    if (role == LIBRARY_INFINITY)
+        return value_float(ev, INFINITY);
+    if (role == LIBRARY_DEVICE_VALUE)
         devices = setting_texts(ev->settings, "devices");
     if (devices.count)
         return value_text(ev, VALUE_STRING, devices.items[0]);
@@ -111,7 +116,7 @@ static Value *find_module_member(Evaluator *ev, const Value *module, Str name)
         return external_value(ev, qualified);
     Value *member = assumed_value(ev, name);
     if (member)
-        member->is_assumed = true;
+        member = value_assumed(ev, member);
     Scope *scope = member ? NULL : scope_of_module(ev, from, module->text);
     if (scope)
         member = scope_get(ev, scope, name);
@@ -147,7 +152,7 @@ static Value *resolve_import(Evaluator *ev, Site site)
     return module;
 }
 
-static void run_deferred(Evaluator *ev, Scope *scope, const Node *statement)
+void run_deferred(Evaluator *ev, Scope *scope, const Node *statement)
 {
     map_put_pointer(ev->arena, &scope->statements_run, statement, statement);
     Evaluator before = *ev;

@@ -9,6 +9,7 @@ enum {
     // Past so many steps in one row, as a reference written in loops takes, ranges shrink further.
     LONG_ROW = 30000,
     ENDLESS_ROW = 100000,
+    STALE_ROUNDS = 16,
     WHILE_ROUNDS = 8,
 };
 
@@ -78,7 +79,9 @@ ValueVec loop_items(Evaluator *ev, Value *iterable)
         rounds = FEWEST_ROUNDS;
     size_t spent = ev->steps_before_row - ev->steps_left;
     if (spent > LONG_ROW)
-        rounds = spent > ENDLESS_ROW ? 1 : FEWEST_ROUNDS;
+        rounds = FEWEST_ROUNDS;
+    if (spent > ENDLESS_ROW || ev->budget - ev->steps_left > ev->budget / 4)
+        rounds = 1;
     if (!iterable->is_range || items.count <= rounds)
         return items;
     // The first rounds and the last: ends are where tests put their special cases.
@@ -98,15 +101,29 @@ static bool run_round(Evaluator *ev, const Node *loop)
     return goes_on;
 }
 
+// How many rounds in a row may teach nothing new before a loop is left.
+static size_t patience(const Evaluator *ev)
+{
+    size_t spent = ev->budget - ev->steps_left;
+    if (spent > ev->budget / 2)
+        return 1;
+    return spent > ENDLESS_ROW ? STALE_ROUNDS : SIZE_MAX;
+}
+
 static void execute_for(Evaluator *ev, const Node *loop)
 {
     ValueVec items = loop_items(ev, evaluate(ev, node_child(loop, ROLE_VALUE)));
     size_t weight = ev->loop_weight;
     ev->loop_weight = items.count ? weight * items.count : weight;
     bool goes_on = true;
-    for (size_t i = 0; i < items.count && goes_on; i++) {
-        assign(ev, node_child(loop, ROLE_TARGET), items.items[i]);
+    size_t stale = 0;
+    // Neighbours in a long product differ in its last factor only.
+    size_t stride = items.count > RANGE_ROUNDS && !ev->scope->bindings ? SCATTERING_STRIDE : 1;
+    for (size_t i = 0; i < items.count && goes_on && stale < patience(ev); i++) {
+        size_t novelty = recorded_novelty(ev->recorder);
+        assign(ev, node_child(loop, ROLE_TARGET), items.items[i * stride % items.count]);
         goes_on = run_round(ev, loop);
+        stale = novelty == recorded_novelty(ev->recorder) ? stale + 1 : 0;
     }
     ev->loop_weight = weight;
     if (goes_on)
@@ -122,10 +139,29 @@ static void execute_while(Evaluator *ev, const Node *loop)
     }
 }
 
+// It catches a failed assertion and at most says so.
+static bool swallows_mismatch(Evaluator *ev, const Node *handler)
+{
+    const Node *type = node_child(handler, ROLE_TYPE);
+    if (!handler || (type && !setting_lists(ev->settings, "mismatch_errors", type->name)))
+        return false;
+    FOR_CHILD(statement, node_child(handler, ROLE_BODY)) {
+        Str called = call_name(node_child(statement, ROLE_VALUE));
+        if (statement->kind != NODE_EMPTY && statement->kind != NODE_CONTINUE
+            && !(statement->kind == NODE_EXPRESSION
+                 && setting_lists(ev->settings, "remarks", called)))
+            return false;
+    }
+    return true;
+}
+
 static void execute_try(Evaluator *ev, const Node *statement)
 {
-    execute(ev, node_child(statement, ROLE_BODY));
     const Node *handler = node_child(statement, ROLE_HANDLER);
+    bool was_ignoring = ev->modes.ignores_mismatch;
+    ev->modes.ignores_mismatch |= swallows_mismatch(ev, handler);
+    execute(ev, node_child(statement, ROLE_BODY));
+    ev->modes.ignores_mismatch = was_ignoring;
     if (ev->flow == FLOW_RAISE && handler) {
         ev->flow = FLOW_NEXT;
         execute(ev, node_child(handler, ROLE_BODY));

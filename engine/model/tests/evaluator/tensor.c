@@ -1,6 +1,8 @@
 // Tensors as values: their attributes, and the way from a function's name to its rule.
 #include "engine/model/tests/evaluator/tensor.h"
 
+#include <limits.h>
+
 enum {
     CONTAINER_DEPTH = 3,
 };
@@ -112,9 +114,19 @@ static Value *dtype_is_among(Evaluator *ev, Dtype dtype, DtypeSet dtypes)
     return value_from_truth(ev, truth, NULL);
 }
 
+static Value *item_size(Evaluator *ev, Dtype dtype)
+{
+    const Yaml *limits = yaml_get(setting(ev->settings, "number_limits"), dtype_name(dtype));
+    double bits = 0;
+    bool is_known = str_to_double(&bits, yaml_text(yaml_get(limits, S("bits"))));
+    return is_known ? value_integer(ev, bits / CHAR_BIT) : unknown_size(ev, NULL);
+}
+
 Value *dtype_attribute(Evaluator *ev, Dtype dtype, Str name)
 {
     TensorRole role = vocabulary_tensor_word(ev->vocabulary, name)->role;
+    if (role == TENSOR_ITEM_SIZE)
+        return item_size(ev, dtype);
     if (role == TENSOR_IS_FLOAT)
         return dtype_is_among(ev, dtype, DTYPES_FLOAT);
     return role == TENSOR_IS_COMPLEX ? dtype_is_among(ev, dtype, DTYPE_BIT(DTYPE_COMPLEX)) : NULL;

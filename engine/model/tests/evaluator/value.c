@@ -99,6 +99,15 @@ Value *value_from_truth(Evaluator *ev, Truth truth, const Node *node)
     return unknown;
 }
 
+Value *value_assumed(Evaluator *ev, Value *value)
+{
+    if (!value_is_number(value) && value->kind != VALUE_STRING)
+        return value;
+    value = value_copy(ev, value);
+    value->is_assumed = true;
+    return value;
+}
+
 Value *value_some_number(Evaluator *ev, const Node *node)
 {
     Value *value = value_unknown(ev, node);

@@ -52,7 +52,8 @@ typedef struct {
 typedef struct {
     Callee callee;
     Place place;
-    Dtype dtype; // of its result
+    Dtype dtype;      // of its result
+    bool is_bypassed; // its tensors are on the device, but the back end is not switched on
     bool is_dtype_guessed;
     bool is_write_guessed; // it gave no result, and may have written to any of its inputs
     bool moves_data;
@@ -103,7 +104,7 @@ struct Value {
     bool is_unlikely : 1;   // an unknown that is probably false
     bool is_dtype_like : 1; // an unknown that is the dtype of something
     bool is_scalar : 1;     // an unknown that is a number
-    bool is_assumed : 1;    // a setting that the rules fix, which another run may set otherwise
+    bool is_assumed : 1;    // the usual value of a setting, which a run may change
     bool is_static : 1;
     bool is_class_method : 1;
     bool is_property : 1;
@@ -133,6 +134,8 @@ Value *value_list(Evaluator *ev, ValueVec items);
 Value *value_pair(Evaluator *ev, Value *first, Value *second);
 Value *value_from_truth(Evaluator *ev, Truth truth, const Node *node);
 
+// A number or text marked as the usual value of a setting; anything else as it is.
+Value *value_assumed(Evaluator *ev, Value *value);
 Value *value_some_number(Evaluator *ev, const Node *node);
 
 // An unknown that is worked out from one or two values.

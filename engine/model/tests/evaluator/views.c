@@ -210,6 +210,8 @@ static Layout viewed_layout(const TensorCall *call, Layout layout)
         return cut(call, layout);
     case TENSOR_RESTRIDE:
         return layout_from_strides(call->arguments, 1);
+    case TENSOR_SPREAD:
+        return layout_with_gaps(layout);
     case TENSOR_GAPPED_VIEW:
         return layout_with_gaps(layout_unknown());
     default:
@@ -233,6 +235,22 @@ static Value *split_into_pieces(Evaluator *ev, const TensorCall *call, Value *wh
     return pieces;
 }
 
+static Value *unbind(Evaluator *ev, const TensorCall *call, Value *whole)
+{
+    Layout layout = whole->tensor->layout;
+    int axis = axis_argument(call, 1, "dim", 0);
+    if (axis < 0 || layout.has_unknown_rank)
+        return split_into_pieces(ev, call, whole);
+    int64_t count = layout.sizes[axis];
+    layout_remove_axis(&layout, axis);
+    Value *pieces = value_new(ev, VALUE_LIST);
+    pieces->is_tuple = true;
+    pieces->is_incomplete = count > PIECES_KEPT;
+    for (int64_t i = 0; i < count && i < PIECES_KEPT; i++)
+        list_add(ev, pieces, view_with_layout(ev, whole, layout));
+    return pieces;
+}
+
 Value *view_tensor(Evaluator *ev, const TensorCall *call)
 {
     Value *self = call->self;
@@ -242,9 +260,13 @@ Value *view_tensor(Evaluator *ev, const TensorCall *call)
     Value *view = view_with_layout(ev, self, reinterprets ? layout : viewed_layout(call, layout));
     if (reinterprets)
         view->tensor->dtype = second->dtype;
+    else if (call->word->role == TENSOR_SPREAD && view->tensor->dtype == DTYPE_COMPLEX)
+        view->tensor->dtype = DTYPE_FLOAT32;
     add_step(ev, call, view, (ValueVec){&self, 1, 1});
     if (call->word->role == TENSOR_SPLIT)
         return split_into_pieces(ev, call, view);
+    if (call->word->role == TENSOR_UNBIND)
+        return unbind(ev, call, view);
     if (!call->word->is_in_place)
         return view;
     self->tensor->layout = view->tensor->layout;
