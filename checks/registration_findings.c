@@ -132,7 +132,7 @@ static bool has_own_explanation(CheckContext *cx, Registration *registration)
     return check_is_explained(cx, registration->node);
 }
 
-bool registration_is_explained(CheckContext *cx, const Registration *registration)
+static bool any_overload_is_explained(CheckContext *cx, const Registration *registration)
 {
     RegistrationVec family = registry_of_family(cx->codebase, registration->family);
     FOR_EACH(each, family) {
@@ -140,4 +140,14 @@ bool registration_is_explained(CheckContext *cx, const Registration *registratio
             return true;
     }
     return false;
+}
+
+bool registration_is_explained(CheckContext *cx, Map *known, const Registration *registration)
+{
+    Str key = str_format(cx->scratch, "%.*s %.*s", STR_ARG(registration->family),
+                         STR_ARG(registration->path));
+    if (!map_has(known, key))
+        map_put(cx->scratch, known, key,
+                any_overload_is_explained(cx, registration) ? registration : NULL);
+    return map_get(known, key);
 }

@@ -29,5 +29,6 @@ void report_unregistered(CheckContext *cx, const Operator *op, const Unregistere
 bool absence_is_proven(CheckContext *cx);
 
 // Whether a comment about the item's topic stands at the registration, at the function that it
-// names, or at another overload of the operator that is registered beside it.
-bool registration_is_explained(CheckContext *cx, const Registration *registration);
+// names, or at another overload of the operator that is registered beside it. `known` keeps the
+// answers for one run of a check.
+bool registration_is_explained(CheckContext *cx, Map *known, const Registration *registration);

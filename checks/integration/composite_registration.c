@@ -7,14 +7,15 @@ static bool is_exempt(CheckContext *cx, const Registration *registration)
            || (registration->is_native && !registration->function_name.len);
 }
 
-static void judge(CheckContext *cx, const Registration *registration, const Schema *schema)
+static void judge(CheckContext *cx, Map *explained, const Registration *registration,
+                  const Schema *schema)
 {
     const char *evidence = NULL;
     if (!schema || !schema->is_composite)
         evidence = "primitive";
     else if (is_exempt(cx, registration))
         evidence = "exempt";
-    else if (registration_is_explained(cx, registration))
+    else if (registration_is_explained(cx, explained, registration))
         evidence = "explained";
     if (evidence) {
         check_evidence(cx, evidence,
@@ -32,12 +33,13 @@ static void judge(CheckContext *cx, const Registration *registration, const Sche
 
 static void on_change(CheckContext *cx)
 {
+    Map explained = {0};
     RegistrationVec registrations = concerned_registrations(cx->revisions, cx->codebase);
     FOR_EACH(each, registrations) {
         if ((*each)->purpose != PURPOSE_KERNEL || !registration_binds_operator(cx->codebase, *each))
             continue;
         bool is_aten = registration_is_in_aten_library(cx->codebase, *each);
-        judge(cx, *each,
+        judge(cx, &explained, *each,
               is_aten ? aten_schema(codebase_aten(cx->codebase), (*each)->schema) : NULL);
     }
 }

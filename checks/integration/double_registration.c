@@ -46,8 +46,10 @@ static void on_change(CheckContext *cx)
 {
     RegistrationVec registrations = concerned_registrations(cx->revisions, cx->codebase);
     ConflictVec conflicts = find_conflicts(cx->codebase, registrations);
+    Map explained = {0};
     FOR_EACH(conflict, conflicts) {
-        if (conflict->kind != CONFLICT_OVERRIDE || !registration_is_explained(cx, conflict->first))
+        if (conflict->kind != CONFLICT_OVERRIDE
+            || !registration_is_explained(cx, &explained, conflict->first))
             report_conflict(cx, conflict);
     }
     FOR_EACH(each, registrations) {

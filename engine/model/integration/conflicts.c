@@ -85,14 +85,13 @@ static Str plain_key(Codebase *codebase, const Registration *registration)
                : registration->key;
 }
 
-static bool have_same_key(Codebase *codebase, const Registration *a, const Registration *b)
+static bool have_same_purpose(Codebase *codebase, const Registration *a, const Registration *b)
 {
     bool is_same_library = str_eq(a->library, b->library)
                            || (registration_is_in_aten_library(codebase, a)
                                && registration_is_in_aten_library(codebase, b));
     return is_same_library && a->is_autograd == b->is_autograd
-           && (a->form == REGISTERED_AS_STUB) == (b->form == REGISTERED_AS_STUB)
-           && str_eq(plain_key(codebase, a), plain_key(codebase, b));
+           && (a->form == REGISTERED_AS_STUB) == (b->form == REGISTERED_AS_STUB);
 }
 
 static bool have_same_function(Codebase *codebase, Registration *a, Registration *b)
@@ -121,12 +120,10 @@ static ConflictKind conflict_in_backend(Codebase *codebase, Registration *later,
     return is_one_line ? CONFLICT_NONE : CONFLICT_REPEATED;
 }
 
-static ConflictKind conflict_of(Codebase *codebase, Registration *const *first,
-                                Registration *const *second)
+static ConflictKind conflict_of(Codebase *codebase, Registration *a, Registration *b,
+                                bool is_b_earlier)
 {
-    Registration *a = *first;
-    Registration *b = *second;
-    if (a == b || b->purpose != PURPOSE_KERNEL || !have_same_key(codebase, a, b)
+    if (a == b || b->purpose != PURPOSE_KERNEL || !have_same_purpose(codebase, a, b)
         || !registration_covers(codebase, b, a->schema) || are_exclusive(a, b))
         return CONFLICT_NONE;
     if (a->purpose == PURPOSE_FALLBACK)
@@ -134,30 +131,44 @@ static ConflictKind conflict_of(Codebase *codebase, Registration *const *first,
     if (a->purpose != PURPOSE_KERNEL)
         return CONFLICT_NONE;
     if (registrations_share_backend(a, b))
-        return first > second ? conflict_in_backend(codebase, a, b) : CONFLICT_NONE;
+        return is_b_earlier ? conflict_in_backend(codebase, a, b) : CONFLICT_NONE;
     return a->python && !b->python && !a->is_overriding ? CONFLICT_OVERRIDE : CONFLICT_NONE;
+}
+
+// What competing registrations have in common: the key, and the overload or the structured one that
+// serves it.
+static Str rivalry_of(Codebase *codebase, const Registration *registration)
+{
+    const Schema *schema = aten_schema(codebase_aten(codebase), registration->schema);
+    Str name = schema && schema->delegate.len ? schema->delegate : registration->schema;
+    return str_format(codebase->arena, "%.*s %.*s", STR_ARG(plain_key(codebase, registration)),
+                      STR_ARG(name));
+}
+
+static void add_conflicts(ConflictVec *found, Codebase *codebase, RegistrationVec rivals)
+{
+    FOR_EACH(first, rivals) {
+        FOR_EACH(second, rivals) {
+            ConflictKind kind = conflict_of(codebase, *first, *second, second < first);
+            if (kind == CONFLICT_NONE)
+                continue;
+            VEC_PUSH(codebase->arena, found, (Conflict){kind, *first, *second});
+            break;
+        }
+    }
 }
 
 ConflictVec find_conflicts(Codebase *codebase, RegistrationVec registrations)
 {
-    Map families = {0};
+    Map rivalries = {0};
     FOR_EACH(each, registrations) {
-        RegistrationVec *family = map_list(codebase->arena, &families, (*each)->family);
+        RegistrationVec *rivals =
+            map_list(codebase->arena, &rivalries, rivalry_of(codebase, *each));
         if ((*each)->schema.len)
-            VEC_PUSH(codebase->arena, family, *each);
+            VEC_PUSH(codebase->arena, rivals, *each);
     }
     ConflictVec found = {0};
-    FOR_EACH(entry, families.entries) {
-        const RegistrationVec *family = entry->value;
-        FOR_EACH(first, *family) {
-            FOR_EACH(second, *family) {
-                ConflictKind kind = conflict_of(codebase, first, second);
-                if (kind == CONFLICT_NONE)
-                    continue;
-                VEC_PUSH(codebase->arena, &found, (Conflict){kind, *first, *second});
-                break;
-            }
-        }
-    }
+    FOR_EACH(entry, rivalries.entries)
+        add_conflicts(&found, codebase, *(RegistrationVec *)entry->value);
     return found;
 }

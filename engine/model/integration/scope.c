@@ -11,7 +11,7 @@ static void add_families(Arena *arena, Map *families, RegistrationVec registrati
     }
 }
 
-StrVec concerned_families(const Revisions *revisions)
+static StrVec concerned_families(const Revisions *revisions)
 {
     Arena *arena = revisions->head->arena;
     Map families = {0};

@@ -3,10 +3,8 @@
 
 #include "engine/model/operators/operator.h"
 
-// The operators whose code or registrations differ between the two sides, sorted.
-StrVec concerned_families(const Revisions *revisions);
-
-// On one side: all registrations and stubs of those, and any other that the change adds or removes.
+// On one side: all registrations and stubs of the operators whose code or registrations differ, and
+// any other that the change adds or removes.
 RegistrationVec concerned_registrations(const Revisions *revisions, Codebase *side);
 
 // Whether the two are made by one back end, however each is written.
