@@ -49,7 +49,7 @@ categories:
   # Commit types that decide the category. A `feature` commit beside them outweighs them.
   bug_fix: [fix, bugfix, hotfix]
   refactor: [refactor]
-  feature: [feat]
+  feature: [feat, feature]
 
 dtype_gaps:
   # The item that judges dtypes; "Dtype gaps" is filled in when it runs.

@@ -54,7 +54,10 @@ static CommitSubject subject_of(const Reviewer *reviewer, const Commit *commit)
 static bool has_commit_of(const Reviewer *reviewer, const char *types)
 {
     FOR_EACH(commit, reviewer->change->commits) {
-        Str type = str_lower(reviewer->scratch, subject_of(reviewer, commit).likely_type);
+        // An author who wrote `perf:` did not mean `refactor:`, though E4 may propose it.
+        CommitSubject subject = subject_of(reviewer, commit);
+        Str type = str_lower(reviewer->scratch,
+                             subject.type_is_meant ? subject.type : subject.likely_type);
         if (!commit->is_merge && setting_lists(reviewer->rules->settings, types, type))
             return true;
     }

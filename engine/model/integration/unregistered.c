@@ -123,7 +123,7 @@ static NamedForm form_of(Codebase *codebase, const Unit *function)
 {
     NamedForm form = form_named(codebase, cpp_without_device_words(codebase, function->name));
     if (!form.family.len)
-        form.is_in_place = str_ends_with(function->name, S("_"));
+        form.is_in_place = schema_inferred(codebase->arena, function->name)->is_in_place;
     return form;
 }
 

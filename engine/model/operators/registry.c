@@ -11,8 +11,9 @@ typedef struct {
 
 typedef struct {
     const Aten *aten;
-    Map cpp_files; // path to RegistrationVec
-    Map families;  // name to RegistrationVec
+    Map cpp_files;    // path to RegistrationVec
+    Map families;     // name to RegistrationVec
+    Map declarations; // the same, but only those that give a signature
 } Registry;
 
 static void *build_registry(Codebase *codebase)
@@ -193,14 +194,28 @@ RegistrationVec registry_of_family(Codebase *codebase, Str family)
     return found_under(&registry->families, family);
 }
 
+static RegistrationVec declarations_of(Codebase *codebase, Str family)
+{
+    Registry *registry = codebase_model(codebase, build_registry);
+    if (!map_has(&registry->declarations, family)) {
+        RegistrationVec all = registry_of_family(codebase, family);
+        RegistrationVec *declaring = map_list(codebase->arena, &registry->declarations, family);
+        FOR_EACH(each, all) {
+            if ((*each)->declared)
+                VEC_PUSH(codebase->arena, declaring, *each);
+        }
+    }
+    return found_under(&registry->declarations, family);
+}
+
 const Schema *registration_schema(Codebase *codebase, const Registration *registration)
 {
     if (registration->declared)
         return registration->declared;
-    RegistrationVec family = registry_of_family(codebase, registration->family);
+    RegistrationVec family = declarations_of(codebase, registration->family);
     FOR_EACH(each, family) {
         const Registration *other = *each;
-        if (other->declared && str_eq(other->schema, registration->schema)
+        if (str_eq(other->schema, registration->schema)
             && (!other->library.len || str_eq(other->library, registration->library)))
             return other->declared;
     }
