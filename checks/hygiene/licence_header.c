@@ -191,13 +191,14 @@ static void judge_year(CheckContext *cx, const NewFile *file, HeaderLine line)
 static bool can_have_header(const CheckContext *cx, Str path)
 {
     CommentStyle style;
-    return comment_style_of(&style, cx->settings, path);
+    return !path_extension(path).len || comment_style_of(&style, cx->settings, path, S(""));
 }
 
 static void on_file(CheckContext *cx)
 {
     NewFile file = {0};
-    if (cx->file->kind != FILE_ADDED || !comment_style_of(&file.style, cx->settings, cx->path)
+    if (cx->file->kind != FILE_ADDED
+        || !comment_style_of(&file.style, cx->settings, cx->path, cx->source)
         || !str_trim(str_without_prefix(cx->source, S("\xEF\xBB\xBF"))).len)
         return;
     find_needs(&file, cx);

@@ -70,6 +70,7 @@ static void judge_parameter(CheckContext *cx, const Node *parameter)
                  &(Report){
                      .message = parameter->name.len ? "by-value" : "unnamed-by-value",
                      .at = parameter,
+                     .identity = name_last_part(type.name),
                      .args = {{"name", parameter->name}, {"type", spelt}},
                      .cause = parameter_cause(cx->scratch, (Site){cx->path, parameter}),
                      .fix = copy == COPY_ONLY_READ ? fix_with_prototypes(cx, parameter, prototypes)

@@ -68,7 +68,6 @@ bool is_aten_output(Codebase *codebase, const Node *argument)
     size_t outputs =
         output_count(codebase, str_without_suffix(name, are_last ? S("_outf") : S("_out")));
     size_t position = argument_position(argument);
-    if (outputs == 0)
-        return true;
+    outputs = outputs ? outputs : 1;
     return are_last ? position + outputs >= node_count(call, ROLE_ARGUMENT) : position < outputs;
 }

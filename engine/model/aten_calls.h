@@ -14,5 +14,5 @@ typedef enum {
 AtenResult aten_call_result(Codebase *codebase, const Node *call);
 
 // Whether an argument of `at::f_out(outputs..., inputs...)` or `at::f_outf(inputs..., outputs...)`
-// may be an output.
+// is an output. An unknown operator is taken to have one.
 bool is_aten_output(Codebase *codebase, const Node *argument);

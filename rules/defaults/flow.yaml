@@ -63,7 +63,7 @@ flow:
   # Functions that are known to leave their other arguments alone.
   reads_arguments: ["std::*", "at::*", "c10::*", "torch::*", "TORCH_*", "AT_*", "C10_*", assert]
   # The exceptions, whose declarations decide.
-  library_internals: ["*::native::*", "*::detail::*", "*::impl::*"]
+  library_internals: ["*::native::*", "*::detail::*", "*::impl::*", "*::TensorIterator::*"]
   # Functions that take a moved argument by reference, so that it stays whole until they run.
   forwarding_calls: ["emplace*", try_emplace, insert_or_assign, "make_*", forward_as_tuple]
   # Calls that may leave a moved argument alone.

@@ -23,7 +23,7 @@ flow:
     adopting: ["*_ptr", "*Ptr", reclaim, "make_*", "*Guard", "*Holder", "*Wrapper", "*Allocation",
                "*apsule*", "*egister*", "*dopt*", "*nqueue*", "*allback*", "*HostFunc*", "Create*",
                "create*", "wrap*", "Wrap*", "ALIGN*", align, pthread_create, pthread_setspecific,
-               thread, putenv, "*FromExternal", PyLong_FromVoidPtr]
+               thread, putenv, "*FromExternal", PyLong_FromVoidPtr, for_blob]
     adopting_methods: [reset, "add*", "Add*", "set*", "Set*", "push*", "Push*", "put*", "Put*",
                        "Insert*", "Append*", "*ttach*", exchange, "compare_exchange*"]
     # Those that do so only if they are also given a deleter; and what a deleter is called.

@@ -78,6 +78,9 @@ flow:
     types: [Device]
     host_by_default: [TensorOptions]
     host_tests: [is_cpu]
+    # Calls whose result is on the host unless they name a device.
+    making_on_host: ["numpy.*", torch.from_numpy, torch.rand, torch.randn, torch.randint,
+                     torch.randperm]
     members: [device]
     # What moves a tensor: to the device among its arguments, or into the receiver.
     converting: [to, type_as, toBackend]

@@ -4,7 +4,7 @@ items:
     section: E
     mode: advisory
     checks: [licence_header]
-    code: [product, test, example, build]
+    code: [product, test, example, build, document]
     why: >-
       A file travels without the repository's LICENSE, so each new source file names its holder and
       licence. A renamed or empty file is not new, and a file from another project keeps its own
@@ -33,7 +33,8 @@ items:
       anywhere_in_first_lines: 30
       # How many files beside a new one are looked at, and the share that makes a custom.
       neighbours: {least: 3, most: 12, share: 0.75}
-      # The files that need a header, by the way in which they write comments.
+      # The files that need a header, by the way in which they write comments. A file with no
+      # extension is known by the interpreter on its first line.
       comment_styles: !open
         c:
           files: ["*.c", "*.cc", "*.cpp", "*.cxx", "*.h", "*.hh", "*.hpp", "*.hxx", "*.inl", "*.cu",
@@ -41,8 +42,8 @@ items:
           line: //
           block_start: /*
           block_end: "*/"
-        python: {files: ["*.py", "*.pyi"], line: "#"}
-        shell: {files: ["*.sh", "*.bash"], line: "#"}
+        python: {files: ["*.py", "*.pyi"], interpreters: ["python*"], line: "#"}
+        shell: {files: ["*.sh", "*.bash"], interpreters: [sh, bash], line: "#"}
         yaml: {files: ["*.yaml", "*.yml"], line: "#"}
         cmake: {files: [CMakeLists.txt, "*.cmake"], line: "#", block_start: "#[[", block_end: "]]"}
       # A shebang, coding line or YAML marker, which may stand on the two lines before the header.

@@ -2,6 +2,7 @@
 // iterator to such a part.
 #include "engine/model/flow/access.h"
 
+#include "engine/model/aten_calls.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
@@ -61,6 +62,8 @@ static bool library_writes(Codebase *codebase, const Node *argument)
         return true;
     if (call_receiver(call) && !node_is_python(call))
         return false;
+    if (is_aten_output(codebase, argument))
+        return true;
     size_t position = argument_position(argument);
     if (position > 0
         && flow_lists(codebase, "execution_policies", node_name(call_argument(call, 0))))

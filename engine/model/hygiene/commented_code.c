@@ -22,6 +22,7 @@ typedef VEC(Line) Lines;
 typedef struct {
     Arena *arena;
     const Tree *tree;
+    const Tree *earlier;
     const Yaml *settings;
     Map words; // the file's own identifiers; filled on first use
     CommentedCodeVec found;
@@ -104,12 +105,17 @@ static bool is_prose(const Finder *finder, Str text, Str code)
                && !str_starts_with(code, S("#")));
 }
 
+static void add_words(Finder *finder, const Tree *tree)
+{
+    for (size_t i = 0; tree && i < tree->tokens.count; i++)
+        map_put(finder->arena, &finder->words, token_text(tree, i), NULL);
+}
+
 static bool is_word_of_file(Finder *finder, Str word)
 {
-    const Tree *tree = finder->tree;
     if (finder->words.entries.count == 0) {
-        for (size_t i = 0; i < tree->tokens.count; i++)
-            map_put(finder->arena, &finder->words, token_text(tree, i), NULL);
+        add_words(finder, finder->tree);
+        add_words(finder, finder->earlier);
     }
     return map_has(&finder->words, word);
 }
@@ -279,7 +285,7 @@ static void judge_lines(Finder *finder, const Line *lines, size_t count)
             ? is_python(finder, snippet, code_of(finder, lines[count - 1]))
             : is_cpp(finder, lines, count))
         VEC_PUSH(finder->arena, &finder->found,
-                 (CommentedCode){lines[0].number, code_lines, snippet});
+                 (CommentedCode){lines[0].number, lines[count - 1].number, code_lines, snippet});
 }
 
 // Prose parts the run. Once it introduces an example, the rest of the comment is that example.
@@ -312,9 +318,10 @@ static bool is_documentation(const Tree *tree, const Comment *comment)
            || str_starts_with(start, S("/**")) || str_starts_with(start, S("/*!"));
 }
 
-CommentedCodeVec commented_code_in(Arena *arena, const Tree *tree, const Yaml *settings)
+CommentedCodeVec commented_code_in(Arena *arena, const Tree *tree, const Tree *earlier,
+                                   const Yaml *settings)
 {
-    Finder finder = {.arena = arena, .tree = tree, .settings = settings};
+    Finder finder = {.arena = arena, .tree = tree, .earlier = earlier, .settings = settings};
     Lines run = {0};
     FOR_EACH(comment, tree->comments) {
         if (comment->follows_code || is_documentation(tree, comment))

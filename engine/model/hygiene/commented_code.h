@@ -6,10 +6,13 @@
 
 typedef struct {
     uint32_t line;
-    size_t line_count;
-    Str code; // without the comment marks
+    uint32_t last_line;
+    size_t line_count; // of those that hold code
+    Str code;          // without the comment marks
 } CommentedCode;
 
 typedef VEC(CommentedCode) CommentedCodeVec;
 
-CommentedCodeVec commented_code_in(Arena *arena, const Tree *tree, const Yaml *settings);
+// `earlier` is the file before the change, whose names count as the file's own; it may be NULL.
+CommentedCodeVec commented_code_in(Arena *arena, const Tree *tree, const Tree *earlier,
+                                   const Yaml *settings);

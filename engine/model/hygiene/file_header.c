@@ -9,8 +9,22 @@ enum {
     LONGEST_HEADER_LINE = 1000,
 };
 
-bool comment_style_of(CommentStyle *style, const Yaml *settings, Str path)
+// `bash` for `#!/bin/bash -e` and `#!/usr/bin/env bash`; empty if there is no such line.
+static Str interpreter_of(Str source)
 {
+    Str line = {0};
+    if (!str_starts_with(source, S("#!")) || !str_next_line(&line, &source))
+        return (Str){0};
+    Str program = {0};
+    str_cut(&program, &line, str_trim(str_skip(line, 2)), S(" "));
+    if (str_is(path_name(program), "env"))
+        str_cut(&program, NULL, str_trim(line), S(" "));
+    return path_name(program);
+}
+
+bool comment_style_of(CommentStyle *style, const Yaml *settings, Str path, Str source)
+{
+    Str interpreter = path_extension(path).len ? (Str){0} : interpreter_of(source);
     FOR_EACH_MEMBER(entry, setting(settings, "comment_styles"))
     {
         *style = (CommentStyle){
@@ -19,7 +33,9 @@ bool comment_style_of(CommentStyle *style, const Yaml *settings, Str path)
             .block_end = yaml_text(yaml_get(entry, S("block_end"))),
             .files = yaml_get(entry, S("files")),
         };
-        if (style->line_mark.len && setting_selects(style->files, "", path))
+        bool is_script =
+            interpreter.len && setting_lists(yaml_get(entry, S("interpreters")), "", interpreter);
+        if (style->line_mark.len && (is_script || setting_selects(style->files, "", path)))
             return true;
     }
     return false;

@@ -24,8 +24,8 @@ typedef struct {
     Str first_comment;          // the first run of comment lines, as in the source
 } FileHeader;
 
-// False if files of that name need no header.
-bool comment_style_of(CommentStyle *style, const Yaml *settings, Str path);
+// False if such a file needs no header. The source counts only where the name has no extension.
+bool comment_style_of(CommentStyle *style, const Yaml *settings, Str path, Str source);
 
 FileHeader file_header_read(Arena *arena, const Yaml *settings, const CommentStyle *style,
                             Str source);

@@ -66,12 +66,25 @@ static uint64_t hash_import(const Node *import)
     return sum;
 }
 
+// The spaces and the comment that follow a unit on its last line, unless more code does.
+static size_t line_rest_length(const Tree *tree, uint32_t next_token, size_t offset)
+{
+    bool is_last = next_token == tree->tokens.count;
+    size_t limit = is_last ? tree->source.len : tree->tokens.items[next_token].offset;
+    size_t length = str_find(str_slice(tree->source, offset, limit), S("\n"));
+    if (length != STR_NOT_FOUND)
+        return length;
+    return is_last ? limit - offset : 0;
+}
+
 static void add_unit(Splitter *splitter, Unit unit, uint32_t end_token)
 {
     const Tree *tree = splitter->tree;
     const Token *first = &tree->tokens.items[splitter->next_token];
     const Token *last = &tree->tokens.items[end_token - 1];
-    unit.text = str_slice(tree->source, first->offset, (size_t)last->offset + last->length);
+    size_t end = (size_t)last->offset + last->length;
+    unit.text =
+        str_slice(tree->source, first->offset, end + line_rest_length(tree, end_token, end));
     unit.line = first->line;
     unit.last_line = last->line;
     for (size_t i = 0; i < last->length; i++)

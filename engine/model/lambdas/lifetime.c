@@ -6,11 +6,15 @@ enum {
     MAX_NODES = 20000, // looked at after an escape
 };
 
+// `holder = other`, or `object.set_callback(nullptr)` after `object.set_callback(lambda)`.
 static bool takes_back(const Escape *escape, const Node *node)
 {
-    return node_is_named(node, NODE_ASSIGN, "=")
-           && same_tokens(node_child(node, ROLE_TARGET), escape->holder)
-           && !nodes_exclude_each_other(node, escape->at);
+    bool is_replaced = node_is_named(node, NODE_ASSIGN, "=")
+                       && same_tokens(node_child(node, ROLE_TARGET), escape->holder);
+    bool is_unset =
+        same_tokens(node_child(node, ROLE_CALLEE), node_child(escape->holder, ROLE_CALLEE))
+        && node_is_null(call_argument(node, 0));
+    return (is_replaced || is_unset) && !nodes_exclude_each_other(node, escape->at);
 }
 
 // Whether, while `local` lives, the code goes on to wait for the work or to drop the lambda.

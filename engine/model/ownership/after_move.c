@@ -66,11 +66,14 @@ static bool fills_in(Codebase *codebase, const Node *mention)
            || (access == ACCESS_PASS && mention->role == ROLE_OBJECT);
 }
 
-static bool is_never_assigned(Codebase *codebase, const Var *var)
+// `Job job; while (receive(job)) run(std::move(job));` has no other source for its value.
+static bool gets_value_from_callee(Codebase *codebase, const Node *argument)
 {
-    return var_owner(var) && node_is(var->declaration, NODE_VARIABLE)
-           && var->declaration->role != ROLE_TARGET && !definition_at(var->declaration).value
-           && !any_mention(codebase, var, fills_in);
+    const Var *var = argument->var;
+    if (!var_owner(var) || !node_is(var->declaration, NODE_VARIABLE)
+        || var->declaration->role == ROLE_TARGET || definition_at(var->declaration).value)
+        return false;
+    return var->mentions.items[0] == argument || !any_mention(codebase, var, fills_in);
 }
 
 static bool is_revived(Codebase *codebase, Site site)
@@ -85,9 +88,8 @@ static bool is_revived(Codebase *codebase, Site site)
     if (node_is(place->parent, NODE_MEMBER))
         return place->parent->role == ROLE_TARGET && !node_has(place->parent, FLAG_POINTER);
     Access access = access_at(codebase, site);
-    // `Job job; while (receive(job)) run(std::move(job));` has no other source for its value.
     if (access == ACCESS_PASS && place->role == ROLE_ARGUMENT
-        && is_never_assigned(codebase, place->var))
+        && gets_value_from_callee(codebase, place))
         return true;
     return access == ACCESS_ESCAPE || (access == ACCESS_MODIFY && place->role != ROLE_OBJECT);
 }
@@ -144,9 +146,9 @@ static bool is_really_moved(Codebase *codebase, const Node *move, const Node *ro
         || node_is_named(move->parent, NODE_UNARY, "sizeof"))
         return false;
     // A move constructor or assignment gives its base only the base's part.
-    bool is_for_base = consumer
-                       && (consumer->role == ROLE_INITIALIZER
-                           || str_ends_with(call_name(consumer), S("operator=")));
+    bool is_for_base = consumer ? consumer->role == ROLE_INITIALIZER
+                                      || str_ends_with(call_name(consumer), S("operator="))
+                                : node_is(node_child(move->parent, ROLE_TARGET), NODE_CAST);
     return !(is_for_base && root->var && (var_type(root->var).flags & FLAG_RVALUE_REFERENCE));
 }
 

@@ -75,7 +75,10 @@ static bool is_deleter(Codebase *codebase, const Node *argument)
     if (node_is_named(argument, NODE_UNARY, "&"))
         argument = node_child(argument, ROLE_VALUE);
     const Var *var = node_var(argument);
-    return node_is(argument, NODE_LAMBDA)
+    bool is_callable = var
+                       && (node_is(var->declaration, NODE_FUNCTION)
+                           || type_is_of(codebase->rules, var_type(var), "callable"));
+    return node_is(argument, NODE_LAMBDA) || is_callable
            || (var && node_is(node_child(var->declaration, ROLE_VALUE), NODE_LAMBDA))
            || (node_is(argument, NODE_NAME)
                && flow_lists(codebase, "resources.deleters", name_last_part(argument->name)));
@@ -85,6 +88,16 @@ static bool comes_with_deleter(Codebase *codebase, const Node *argument)
 {
     FOR_ROLE(other, argument->parent, ROLE_ARGUMENT) {
         if (other != argument && is_deleter(codebase, other))
+            return true;
+    }
+    return false;
+}
+
+// `from_blob` takes no address but that of a deleter.
+static bool is_given_address(const Node *call)
+{
+    FOR_ROLE(argument, call, ROLE_ARGUMENT) {
+        if (node_is_named(argument, NODE_UNARY, "&") && argument != call_argument(call, 0))
             return true;
     }
     return false;
@@ -145,7 +158,8 @@ static Disposal dispose_in_call(Question *question, const Node *argument)
     if (calls_listed(codebase, call, "resources.borrowing") || node_child(call, ROLE_LAUNCH))
         return DISPOSAL_NONE;
     if (calls_listed(codebase, call, "resources.adopting_with_deleter"))
-        return comes_with_deleter(codebase, argument) ? DISPOSAL_HANDED : DISPOSAL_NONE;
+        return comes_with_deleter(codebase, argument) || is_given_address(call) ? DISPOSAL_HANDED
+                                                                                : DISPOSAL_NONE;
     bool is_adopting_method = calls_method(call)
                               && (calls_listed(codebase, call, "container_stores")
                                   || calls_listed(codebase, call, "resources.adopting_methods"));
@@ -201,6 +215,7 @@ static Disposal dispose(Question *question, const Node *value)
     case NODE_KEYWORD:
     case NODE_NEW:
     case NODE_CAPTURE:
+    case NODE_FOR_EACH:
     case NODE_UNKNOWN:
         return DISPOSAL_HANDED;
     default:

@@ -101,6 +101,19 @@ static bool destructor_is_elsewhere(Codebase *codebase, SiteVec files, const Nod
     return is_declared;
 }
 
+// A class that hands out its own instance by reference lives as long as the process.
+static bool is_singleton(const Node *class)
+{
+    FOR_CHILD(member, node_child(class, ROLE_BODY)) {
+        Type returned = type_resolve(node_child(member, ROLE_TYPE));
+        if (member->kind == NODE_FUNCTION && node_has(member, FLAG_STATIC)
+            && !node_child(member, ROLE_PARAMETER) && !type_is_plain_value(returned)
+            && str_eq(returned.name, class->name))
+            return true;
+    }
+    return false;
+}
+
 static bool find_disposal(Codebase *codebase, Site member)
 {
     const Node *owner = NULL;
@@ -111,7 +124,7 @@ static bool find_disposal(Codebase *codebase, Site member)
         if (!owner)
             owner = class_with_raw_member(codebase, file->node->tree, member.node);
     }
-    return !owner || destructor_is_elsewhere(codebase, files, owner);
+    return !owner || is_singleton(owner) || destructor_is_elsewhere(codebase, files, owner);
 }
 
 static void *new_disposal_cache(Codebase *codebase)

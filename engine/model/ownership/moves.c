@@ -65,6 +65,9 @@ static bool is_const_variable(Codebase *codebase, const Node *name, unsigned dep
     if (is_binding(name->var))
         declaration = declaration->parent;
     Type type = type_resolve(node_child(declaration, ROLE_TYPE));
+    // A `const T &&` overload exists to pass its argument on as it came.
+    if (declaration->kind == NODE_PARAMETER && (type.flags & FLAG_RVALUE_REFERENCE))
+        return false;
     if (!str_is(type.name, "auto") || !(type.flags & (FLAG_REFERENCE | FLAG_RVALUE_REFERENCE))
         || (type.flags & FLAG_CONST))
         return type.flags & FLAG_CONST;

@@ -119,8 +119,9 @@ static bool means_failure(const Journey *journey, const Node *condition, bool ho
 
 static bool checks_acquisition(const Journey *journey, const Node *check)
 {
-    return node_contains(check, journey->acquisition)
-           || is_status(journey, call_argument(check, 0));
+    const Node *checked = node_is(check, NODE_CALL) ? call_argument(check, 0) : NULL;
+    return node_contains(check, journey->acquisition) || is_status(journey, checked)
+           || is_holder(journey, checked);
 }
 
 static Visit leave(Journey *journey, const Node *exit)

@@ -1,6 +1,5 @@
 #include "engine/model/tensors/copies.h"
 
-#include "engine/model/aten_calls.h"
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/search.h"
@@ -72,7 +71,7 @@ static bool is_kept_as_const_pointer(const Node *pointer)
 static bool call_only_reads(Codebase *codebase, const Node *argument)
 {
     const Node *call = argument->parent;
-    if (access_of(codebase, argument) >= ACCESS_ESCAPE || is_aten_output(codebase, argument)
+    if (access_of(codebase, argument) >= ACCESS_ESCAPE
         || calls_listed(codebase, call, "tensors.writing"))
         return false;
     if (calls_listed(codebase, call, "tensors.reading"))

@@ -201,11 +201,15 @@ static bool is_on_host(Question *question, const Node *value)
                                               : is_parameter_named_for_host(codebase, value);
         return holds_host_value || is_tested_to_be_on_host(codebase, value);
     }
+    if (value->kind == NODE_MEMBER
+        && name_matches(codebase, "flow.devices.host_names", value->name))
+        return true;
     if (value->kind == NODE_INDEX || value->kind == NODE_MEMBER)
         return is_on_host(question, node_child(value, ROLE_OBJECT));
     if (value->kind != NODE_CALL)
         return false;
-    bool allocates = call_allocates_tensor(codebase, value);
+    bool allocates = call_allocates_tensor(codebase, value)
+                     || calls_listed(codebase, value, "devices.making_on_host");
     Place place = allocates ? place_in_arguments(question, value) : destination_of(question, value);
     if (place != PLACE_UNKNOWN)
         return place == PLACE_HOST;

@@ -22,6 +22,11 @@ static const Node *copy_target(Codebase *codebase, const Node *value)
     const Node *target = value->role == ROLE_VALUE ? node_child(value->parent, ROLE_TARGET) : NULL;
     if (!node_is(value->parent, NODE_ASSIGN) || !node_is(target, NODE_INDEX))
         return NULL;
+    // A tensor takes neither a list nor a NumPy array.
+    const Node *stored = resolved_value(codebase, value);
+    if (stored->kind == NODE_LIST || stored->kind == NODE_COMPREHENSION
+        || calls_listed(codebase, stored, "devices.leaving_torch"))
+        return NULL;
     const Node *object = node_child(target, ROLE_OBJECT);
     const Node *index = node_child(target, ROLE_VALUE);
     bool is_whole = node_is(index, NODE_SLICE) || node_is_named(index, NODE_CONSTANT, "...");
