@@ -25,7 +25,8 @@ items:
       # If every commit's subject matches, restyling is the stated task and nothing is stray.
       restyling_subject: !regex >-
         (?xi) \b(?: re-?format\w* | clang[-_\ ]?format | formatt(?:ing|er) | format\ (?:the\ )?code | code\ ?format
-        | code\ ?style | style | lint\w* | pre-commit | black | ruff | isort | typos? | clean\ ?(?:up|code) ) \b
+        | code\ ?style | style | lint\w* | pre-commit | black | ruff | isort | typos? | clean\ ?(?:up|code)
+        | format\ update | update\ format | static\ check\w* | tidy | whitespace ) \b
       # Whether a reworded comment or docstring counts. In most projects it documents the change.
       comments_count: false
       # A file is reported from this many such lines, added plus deleted.

@@ -150,6 +150,7 @@ static StrVec files_of_style(Arena *arena, const Rules *rules, const CommentStyl
 }
 
 // Those in the folder; if they are too few, those at any depth below it, then below its parent.
+// A handful of files in some other folder set no custom, so the search goes on to a full sample.
 static StrVec neighbours(Arena *arena, Codebase *codebase, const Yaml *settings,
                          const CommentStyle *style, Str folder)
 {
@@ -161,6 +162,7 @@ static StrVec neighbours(Arena *arena, Codebase *codebase, const Yaml *settings,
         paths = snapshot_find(arena, codebase->snapshot, (StrVec){&below, 1});
         alike = files_of_style(arena, codebase->rules, style, paths);
         may_climb = folder.len > 0;
+        least = setting_count(settings, "neighbours.most");
     }
     StrVec sample = {0};
     add_sample(&sample, arena, alike, setting_count(settings, "neighbours.most"));
