@@ -280,7 +280,7 @@ static const Var *local_around(const Node *holder)
     bool is_part = node_is(holder, NODE_INDEX)
                    || (node_is(holder, NODE_MEMBER) && !node_has(holder, FLAG_POINTER));
     const Var *var = is_part ? node_var(node_child(holder, ROLE_OBJECT)) : NULL;
-    if (!var_owner(var) || !node_is(var->declaration, NODE_VARIABLE))
+    if (!var || !var_owner(var) || !node_is(var->declaration, NODE_VARIABLE))
         return NULL;
     Type type = var_type(var);
     bool has_own_storage =

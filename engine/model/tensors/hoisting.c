@@ -53,7 +53,8 @@ static const Node *loop_around(Codebase *codebase, const Node *call)
 static const Node *loop_calling(Codebase *codebase, const Node *lambda)
 {
     const Var *var = node_is(lambda, NODE_LAMBDA) ? node_var(lambda->parent) : NULL;
-    if (!var_owner(var) || var->mentions.count != 1 || var->mentions.items[0]->role != ROLE_CALLEE)
+    if (!var || !var_owner(var) || var->mentions.count != 1
+        || var->mentions.items[0]->role != ROLE_CALLEE)
         return NULL;
     return loop_around(codebase, var->mentions.items[0]);
 }
