@@ -95,7 +95,8 @@ static const Formula *variable_symbol(Machine *machine, const Var *var)
     symbol.is_known = true;
     symbol.has_index = machine_steps(machine, var);
     symbol.address.is_scratch = is_scratch_array(machine, var);
-    symbol.address.is_distinct = node_is(var->declaration, NODE_PARAMETER) && !symbol.has_index;
+    symbol.address.is_distinct = node_is(var->declaration, NODE_PARAMETER)
+                                 && var_definitions(machine->codebase, var).count == 1;
     if (symbol.address.is_scratch && !symbol.is_pointer) {
         symbol.is_pointer = true;
         symbol.type = machine_element_type(machine, type_argument(type, 0));
@@ -163,6 +164,13 @@ static const Formula *outer_value(Machine *machine, const Node *name)
     outside.steps = machine->steps;
     outside.depth = machine->depth;
     outside.bounds = machine->bounds;
+    // But `left = n - i` after the vector loop tells where that loop stopped.
+    const Node *loop = machine->first_loop;
+    if (loop && loop->tree == only->target->tree && only->target->first_token > loop->first_token
+        && node_contains(node_function(loop), only->target)) {
+        outside.first_loop = loop;
+        outside.steppers = machine->steppers;
+    }
     const Formula *value = NULL;
     if (node_is(only->target, NODE_VARIABLE) && !node_is(node_parent(only->target), NODE_FOR_EACH))
         value = machine_initial_value(&outside, only->target);

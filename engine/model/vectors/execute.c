@@ -33,6 +33,9 @@ void machine_assign_to(Machine *machine, const Node *target, const Formula *valu
         Str type = machine_element_type(machine, variable_type(machine->codebase, var));
         value = formula_convert(machine->arena, value, type);
         machine_set(machine, (Slot){.var = var, .place = var->name, .value = value, .node = node});
+        const Node *referent = node_child(var->declaration, ROLE_VALUE);
+        if ((var_type(var).flags & FLAG_REFERENCE) && is_memory(referent))
+            machine_assign_to(machine, referent, value, node);
     } else {
         give_up(machine, node);
     }
@@ -109,11 +112,22 @@ static void execute_if(Machine *machine, const Node *statement)
     machine_execute(machine, node_child(statement, ROLE_INITIALIZER));
     const Formula *condition = machine_evaluate(machine, node_child(statement, ROLE_CONDITION));
     machine->counts_lanes |= condition->has_width;
+    const Node *body = node_child(statement, ROLE_BODY);
+    if (machine->left_out && node_contains(statement, machine->left_out)) {
+        machine_execute(machine, node_contains(body, machine->left_out)
+                                     ? node_child(statement, ROLE_ELSE)
+                                     : body);
+        return;
+    }
+    // `if (i + width > n) break;` is the loop's own condition.
+    if (condition->has_width
+        && node_is(node_is(body, NODE_BLOCK) ? body->first_child : body, NODE_BREAK))
+        return;
     SlotVec before = {0};
     FOR_EACH(slot, machine->slots)
         VEC_PUSH(machine->arena, &before, *slot);
 
-    machine_execute(machine, node_child(statement, ROLE_BODY));
+    machine_execute(machine, body);
     Machine taken = *machine;
     machine->slots = before;
     machine->returned = NULL;

@@ -210,6 +210,35 @@ const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const
                                         .is_pointer = left->is_pointer != right->is_pointer});
 }
 
+static const Formula *extreme(Arena *arena, Str name, const Formula *a, const Formula *b)
+{
+    return formula_new(arena, (Formula){FORMULA_OPERATION, name, .operands = {a, b},
+                                        .operand_count = 2, .is_function = true, .is_known = true});
+}
+
+// `larger > smaller ? then : otherwise` as a maximum, a minimum or a clamp; NULL if it is none.
+static const Formula *as_extreme(Arena *arena, const Formula *condition, const Formula *then,
+                                 const Formula *otherwise)
+{
+    bool is_max = are_same(condition->operands[0], then);
+    if (!is_max && !are_same(condition->operands[1], then))
+        return NULL;
+    const Formula *loser = condition->operands[is_max ? 1 : 0];
+    if (are_same(loser, otherwise))
+        return extreme(arena, is_max ? S("max") : S("min"), then, otherwise);
+    if (then->has_index || !formula_is(otherwise, is_max ? "min" : "max")
+        || otherwise->operand_count != 2)
+        return NULL;
+    for (size_t i = 0; i < 2; i++) {
+        if (!are_same(otherwise->operands[i], loser))
+            continue;
+        const Formula *limit = otherwise->operands[1 - i];
+        return extreme(arena, S("min"), extreme(arena, S("max"), loser, is_max ? then : limit),
+                       is_max ? limit : then);
+    }
+    return NULL;
+}
+
 const Formula *formula_choice(Arena *arena, const Formula *condition, const Formula *then,
                               const Formula *otherwise)
 {
@@ -230,18 +259,13 @@ const Formula *formula_choice(Arena *arena, const Formula *condition, const Form
             formula_binary(arena, S(">"), condition->operands[1], condition->operands[0]);
         return formula_choice(arena, opposite_test, otherwise, then);
     }
-    Formula choice = {FORMULA_OPERATION, S("?:"), .operands = {condition, then, otherwise},
-                      .operand_count = 3, .is_compound = true};
-    if (formula_is(condition, ">")) {
-        const Formula *larger = condition->operands[0];
-        const Formula *smaller = condition->operands[1];
-        bool is_max = are_same(larger, then) && are_same(smaller, otherwise);
-        if (is_max || (are_same(smaller, then) && are_same(larger, otherwise)))
-            choice = (Formula){
-                FORMULA_OPERATION,  is_max ? S("max") : S("min"), .operands = {then, otherwise},
-                .operand_count = 2, .is_function = true,          .is_known = true};
-    }
-    return formula_new(arena, choice);
+    const Formula *bounded =
+        formula_is(condition, ">") ? as_extreme(arena, condition, then, otherwise) : NULL;
+    if (bounded)
+        return bounded;
+    return formula_new(arena, (Formula){FORMULA_OPERATION, S("?:"),
+                                        .operands = {condition, then, otherwise},
+                                        .operand_count = 3, .is_compound = true});
 }
 
 const Formula *formula_convert(Arena *arena, const Formula *formula, Str type)

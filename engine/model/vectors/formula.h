@@ -27,14 +27,15 @@ enum {
 
 // A pointer, less what only moves it along with the loop.
 typedef struct {
-    Str base;         // the key of the pointer that it starts from; empty if that is unknown
-    Str name;         // of that pointer
-    uint64_t offset;  // a hash of the terms that stay fixed
-    double vector;    // which vector of an unrolled step it is
-    bool varies;      // with the loop
-    bool is_strided;  // it does not advance one element a step
-    bool is_scratch;  // a local array
-    bool is_distinct; // a parameter or a tensor's data, and so no other pointer in disguise
+    Str base;           // the key of the pointer that it starts from; empty if that is unknown
+    Str name;           // of that pointer
+    uint64_t offset;    // a hash of the terms that stay fixed
+    double vector;      // which vector of an unrolled step it is
+    unsigned positions; // how many of its terms come from the loop's counters and bounds
+    bool varies;        // with the loop
+    bool is_strided;    // it does not advance one element a step
+    bool is_scratch;    // a local array
+    bool is_distinct;   // a parameter or a tensor's data, and so no other pointer in disguise
 } Address;
 
 struct Formula {

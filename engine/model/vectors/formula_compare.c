@@ -128,7 +128,7 @@ static Likeness compare_operations(size_t *budget, const Formula *a, const Formu
     if (!str_eq(a->name, b->name) && (logic_of(a) || logic_of(b)))
         return compare_logic(budget, a, b);
     if (a->operand_count != b->operand_count)
-        return a->is_function && b->is_function ? FORMULAS_UNSURE : FORMULAS_DIFFER;
+        return str_eq(a->name, b->name) && a->is_function ? FORMULAS_UNSURE : FORMULAS_DIFFER;
     if (formula_is(a, "?:") && formula_is(b, "?:") && may_choose_alike(budget, a, b))
         return FORMULAS_UNSURE;
     Likeness likeness = compare_operands(budget, a, b);

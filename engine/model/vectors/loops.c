@@ -27,6 +27,7 @@ static const Formula *value_of(const Search *search, const Node *expression)
 {
     Machine machine = machine_new(search->arena, search->unit);
     machine.steppers = search->body.steppers;
+    machine.first_loop = search->loop;
     return machine_evaluate(&machine, expression);
 }
 
@@ -100,11 +101,25 @@ static const Node *start_of(const Node *loop)
     return node_child(initializer, ROLE_VALUE);
 }
 
+static bool is_end_of_loop(const Search *search, const Node *expression)
+{
+    const Formula *condition = value_of(search, node_child(search->loop, ROLE_CONDITION));
+    const Formula *value = value_of(search, expression);
+    for (size_t i = 0; value->kind != FORMULA_CONSTANT && i < condition->operand_count; i++) {
+        if (formulas_compare(condition->operands[i], value) == FORMULAS_SAME)
+            return true;
+    }
+    return false;
+}
+
 // Whether a later loop goes on where the vector loop stopped, rather than starting anew.
 static bool continues(const Search *search, const Node *later, const Machine *step)
 {
     const Node *start = start_of(later);
-    if (speaks_of_remainder(search, start))
+    const Node *first =
+        node_is(later, NODE_FOR_EACH) ? call_argument(node_child(later, ROLE_VALUE), 0) : start;
+    bool is_from_zero = node_is(later, NODE_FOR_EACH) && !node_next_in_role(first);
+    if (speaks_of_remainder(search, start) || (!is_from_zero && is_end_of_loop(search, first)))
         return true;
     FOR_EACH(stepper, step->steppers) {
         if (machine_steps(&search->body, stepper->var))
@@ -138,6 +153,25 @@ static bool never_runs(const Search *search, const Node *later)
            && later == search->loop->next && same_tokens(condition, ended);
 }
 
+// It counts what is left from zero, and forgets to add where the vector loop stopped.
+static bool redoes_the_start(const Search *search, const Node *later)
+{
+    double start = 1;
+    if (!node_number(&start, start_of(later)) || start != 0
+        || !speaks_of_remainder(search, node_child(later, ROLE_CONDITION)))
+        return false;
+    Machine step = machine_new(search->arena, search->unit);
+    machine_enter_loop(&step, search->loop);
+    machine_enter_loop(&step, later);
+    machine_execute(&step, node_child(later, ROLE_BODY));
+    FOR_EACH(address, step.accesses) {
+        if (address->varies && (address->positions != 1 || !address->is_distinct))
+            return false;
+    }
+    return !step.obstacle && shares_memory(&search->body, &step) && !step.uses_vectors
+           && !speaks_of_remainder(search, start_of(search->loop));
+}
+
 static void add_later_tails(const Search *search, VectorLoop *found)
 {
     for (const Node *next = found->tail->next; node_is_loop(next); next = next->next) {
@@ -152,6 +186,10 @@ static Later judge_later_loop(const Search *search, VectorLoop *found, const Nod
 {
     if (never_runs(search, later))
         return LATER_DECIDES;
+    if (redoes_the_start(search, later)) {
+        found->remainder = REMAINDER_DROPPED;
+        return LATER_DECIDES;
+    }
     Machine step = run_step(search->arena, search->unit, later);
     if (!continues(search, later, &step)) {
         FOR_EACH(stepper, step.steppers) {
@@ -221,6 +259,8 @@ static Later judge_later_node(const Search *search, VectorLoop *found, const Nod
     if (is_stepper && node_is_named(node->parent, NODE_ASSIGN, "=") && node->role == ROLE_TARGET)
         return LATER_STARTS_ANEW;
     // Code that is told where the loop stopped may take the rest; a tail may yet follow.
+    if (node_is_named(node->parent, NODE_BINARY, "/"))
+        return LATER_UNRELATED; // a mean, not a place to go on from
     const Formula *value = value_of(search, node);
     if (is_stepper || (value->has_width && value->kind != FORMULA_WIDTH)
         || node_is_named(node->parent, NODE_BINARY, "%"))
@@ -272,6 +312,23 @@ static const Node *prologue_of(const Search *search)
     bool is_continued = value_of(search, start_of(search->loop))->has_width;
     return is_continued && !step.uses_vectors && shares_memory(&search->body, &step) ? earlier
                                                                                      : NULL;
+}
+
+// `if (i + width <= n) { vectors } else { a scalar loop }`, in the body of the loop.
+static const Node *inner_tail_of(const Search *search)
+{
+    FOR_CHILD(branch, node_child(search->loop, ROLE_BODY)) {
+        if (branch->kind != NODE_IF || !node_child(branch, ROLE_ELSE)
+            || !value_of(search, node_child(branch, ROLE_CONDITION))->has_width)
+            continue;
+        FOR_CHILD(arm, branch) {
+            const Node *only = arm->kind == NODE_BLOCK ? arm->first_child : arm;
+            if (node_is_loop(only) && (only == arm || !only->next)
+                && !run_step(search->arena, search->unit, only).uses_vectors)
+                return only;
+        }
+    }
+    return NULL;
 }
 
 // Whether no other vector loop can do part of what the tail does.
@@ -376,6 +433,8 @@ bool vector_loop_find(VectorLoop *found, Arena *arena, const Unit *unit, const N
         found->remainder = REMAINDER_HANDLED;
     if (!found->tail && found->remainder == REMAINDER_HANDLED)
         found->tail = prologue_of(&search);
+    if (!found->tail && found->remainder == REMAINDER_HANDLED)
+        found->tail = inner_tail_of(&search);
     found->is_alone = is_alone(&search, found->tail);
     return true;
 }
@@ -420,6 +479,7 @@ StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vecto
     if (node_is_loop(vector_loop->tail))
         machine_enter_loop(&machine, vector_loop->tail);
     machine.loop = step;
+    machine.left_out = step == vector_loop->loop ? vector_loop->tail : NULL;
     machine_execute(&machine, node_is_loop(step) ? node_child(step, ROLE_BODY) : step);
     for (size_t i = 0; step == vector_loop->tail && i < vector_loop->later_tails.count; i++) {
         const Node *later = vector_loop->later_tails.items[i];

@@ -27,9 +27,11 @@ typedef VEC(Stepper) StepperVec;
 typedef struct {
     Arena *arena;
     const Unit *unit;
-    Codebase *codebase;   // the unit's
-    const Yaml *settings; // `vectors`
-    const Node *loop;     // NULL outside one
+    Codebase *codebase;     // the unit's
+    const Yaml *settings;   // `vectors`
+    const Node *loop;       // NULL outside one
+    const Node *first_loop; // of those entered
+    const Node *left_out;   // a tail inside the loop: the arm that holds it is not run
     StepperVec steppers;
     double literal_step; // if the loop's step is written as a number
     StrVec bounds;       // the keys of the symbols that tell where the loop starts and ends

@@ -114,12 +114,15 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
         address->varies |= term->has_index;
     } else if (term->has_index || term->has_carried) {
         address->varies = true;
+        address->positions++;
         address->is_strided |= is_negative || !advances_by_elements(term);
     } else if (term->kind == FORMULA_CONSTANT) {
         add_constant(machine, address, is_negative ? -term->value : term->value);
     } else if (term->has_width) {
         address->vector += is_negative ? 0 : vectors_in(term);
+        address->positions++;
     } else {
+        address->positions += fixed_part(machine, term) == 0;
         address->offset += is_negative ? -fixed_part(machine, term) : fixed_part(machine, term);
     }
 }

@@ -110,6 +110,7 @@ static void add_bounds(Machine *machine, const Formula *formula, unsigned depth)
 void machine_enter_loop(Machine *machine, const Node *loop)
 {
     machine->loop = loop;
+    machine->first_loop = machine->first_loop ? machine->first_loop : loop;
     StepperVec steppers = loop_steppers(machine->arena, loop);
     FOR_EACH(stepper, steppers) {
         VEC_PUSH(machine->arena, &machine->steppers, *stepper);
