@@ -162,7 +162,7 @@ NodeVec callable_bodies(Arena *arena, const Unit *unit, const Node *expression)
     return methods_named(&resolver, class_of_value(&resolver, value), S("operator()"));
 }
 
-static bool has_vector_parameter(const Unit *unit, const Node *function)
+bool function_takes_vectors(const Unit *unit, const Node *function)
 {
     FOR_ROLE(parameter, function, ROLE_PARAMETER) {
         if (type_is_vector(unit->codebase, type_resolve(node_child(parameter, ROLE_TYPE))))
@@ -175,7 +175,7 @@ const Node *callable_for(const Unit *unit, NodeVec bodies, bool takes_vectors)
 {
     const Node *chosen = NULL;
     FOR_EACH(body, bodies) {
-        if (bodies.count > 1 && has_vector_parameter(unit, *body) != takes_vectors)
+        if (bodies.count > 1 && function_takes_vectors(unit, *body) != takes_vectors)
             continue;
         if (chosen)
             return NULL;

@@ -7,5 +7,7 @@
 // The lambda, or each overload that has a body; empty if it is not known.
 NodeVec callable_bodies(Arena *arena, const Unit *unit, const Node *expression);
 
+bool function_takes_vectors(const Unit *unit, const Node *function);
+
 // The one that takes vectors, or the one that takes none; NULL if that leaves a choice.
 const Node *callable_for(const Unit *unit, NodeVec bodies, bool takes_vectors);

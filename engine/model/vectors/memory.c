@@ -205,6 +205,11 @@ const Formula *machine_pointer_to(Machine *machine, const Node *place)
     const Formula *start = node_is(object, NODE_INDEX)
                                ? machine_pointer_to(machine, object)
                                : as_pointer(machine, machine_evaluate(machine, object));
-    return formula_binary(machine->arena, S("+"), start,
-                          machine_evaluate(machine, node_child(place, ROLE_VALUE)));
+    const Formula *index = machine_evaluate(machine, node_child(place, ROLE_VALUE));
+    // In `a[row][column]`, a row is many elements.
+    if (place->role == ROLE_OBJECT && place->parent->kind == NODE_INDEX && index->has_index) {
+        Formula row = {FORMULA_SYMBOL, S("row"), S("row length"), .is_known = true};
+        index = formula_binary(machine->arena, S("*"), index, formula_new(machine->arena, row));
+    }
+    return formula_binary(machine->arena, S("+"), start, index);
 }

@@ -18,8 +18,7 @@ typedef struct {
     Site vector_entry;
     Site best;
     Site vector_use;
-    bool has_own_launch; // other than through a loop of the library
-    Map device_names;    // what device code mentions, and so runs on the device too
+    Map device_names; // what device code mentions, and so runs on the device too
 } Survey;
 
 static bool is_call_to(const Survey *survey, const char *list, const Node *node)
@@ -68,9 +67,14 @@ static void note_device_name(Survey *survey, const Node *node)
         map_put(survey->arena, &survey->device_names, name_last_part(node->name), NULL);
 }
 
-// Declaring an alias, or asking for the width, is not yet using the type.
+// Declaring an alias, or asking for the width, is not yet using the type. Nor is an overload for
+// vectors, unless other code makes the vectors that it takes.
 static bool uses_vector_type(const Survey *survey, const Node *node)
 {
+    if (node->kind != NODE_VARIABLE && node->kind != NODE_CALL)
+        return false;
+    if (function_takes_vectors(&survey->kernel->unit, node_enclosing(node, NODE_FUNCTION)))
+        return false;
     if (node_is(node, NODE_VARIABLE))
         return type_is_vector(survey->codebase, var_type(node->var));
     const Node *callee = node_is(node, NODE_CALL) ? node_child(node, ROLE_CALLEE) : NULL;
@@ -102,8 +106,6 @@ static void survey_node(Survey *survey, Site site)
     const Rules *rules = survey->codebase->rules;
     note_device_name(survey, node);
     survey->result.is_launched |= is_launch(survey, node);
-    survey->has_own_launch |=
-        is_launch(survey, node) && !is_call_to(survey, "entries.scalar", node);
     if (is_call_to(survey, "entries.widest", node)
         || is_call_to(survey, "entries.reduction", node)) {
         note_first(&survey->best, site);
@@ -236,9 +238,6 @@ Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const Devic
             survey_node(&survey, (Site){part->path, node});
     }
     Vectorization *result = &survey.result;
-    // A functor's overload for vectors is of no use to a scalar entry.
-    if (survey.scalar_entries.count && !survey.has_own_launch)
-        survey.vector_use = (Site){0};
     if (survey.vector_entry.node && !survey.best.node) {
         result->level = LEVEL_VECTOR_ENTRY;
         result->place = survey.vector_entry;
