@@ -1,0 +1,27 @@
+// What the parts of `vector_loop_find` share.
+#pragma once
+
+#include "engine/model/vectors/loops.h"
+
+typedef struct {
+    Arena *arena;
+    const Unit *unit;
+    const Node *loop;
+    Machine body; // after one step
+} LoopSearch;
+
+// loops.c
+Machine machine_after_step(Arena *arena, const Unit *unit, const Node *loop);
+const Node *loop_start(const Node *loop);
+const Formula *search_value(const LoopSearch *search, const Node *expression);
+bool search_bound_has_width(const LoopSearch *search, const Node *loop);
+bool search_speaks_of_remainder(const LoopSearch *search, const Node *expression);
+
+// tails.c
+void search_tail_after(const LoopSearch *search, VectorLoop *found);
+const Node *search_prologue(const LoopSearch *search);
+const Node *search_tail_inside(const LoopSearch *search);
+bool search_is_alone(const LoopSearch *search, const Node *tail);
+
+// divisibility.c
+bool search_length_is_checked(const LoopSearch *search);

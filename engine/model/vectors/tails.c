@@ -1,0 +1,255 @@
+// Finds the code that takes the elements which a vector loop leaves.
+#include "engine/model/flow/shapes.h"
+#include "engine/model/vectors/loop_search.h"
+
+static bool shares_memory(const Machine *a, const Machine *b)
+{
+    FOR_EACH(left, a->accesses) {
+        FOR_EACH(right, b->accesses) {
+            if (left->varies && right->varies && str_eq(left->base, right->base))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_end_of_loop(const LoopSearch *search, const Node *expression)
+{
+    const Formula *condition = search_value(search, node_child(search->loop, ROLE_CONDITION));
+    const Formula *value = search_value(search, expression);
+    for (size_t i = 0; value->kind != FORMULA_CONSTANT && i < condition->operand_count; i++) {
+        if (formulas_compare(condition->operands[i], value) == FORMULAS_SAME)
+            return true;
+    }
+    return false;
+}
+
+// Whether a later loop goes on where the vector loop stopped, rather than starting anew.
+static bool continues(const LoopSearch *search, const Node *later, const Machine *step)
+{
+    const Node *start = loop_start(later);
+    const Node *first =
+        node_is(later, NODE_FOR_EACH) ? call_argument(node_child(later, ROLE_VALUE), 0) : start;
+    bool is_from_zero = node_is(later, NODE_FOR_EACH) && !node_next_in_role(first);
+    if (search_speaks_of_remainder(search, start)
+        || (!is_from_zero && is_end_of_loop(search, first)))
+        return true;
+    FOR_EACH(stepper, step->steppers) {
+        if (machine_steps(&search->body, stepper->var))
+            return start == NULL || (var_type(stepper->var).flags & FLAG_POINTER);
+    }
+    if (step->uses_vectors)
+        return false;
+    // Its own counter may start from the place that was reached, or count what is left.
+    FOR_EACH(stepper, step->steppers) {
+        const Node *declaration = stepper->var->declaration;
+        if (!start && search_speaks_of_remainder(search, node_child(declaration, ROLE_VALUE)))
+            return true;
+    }
+    const Node *range =
+        node_child(later, node_is(later, NODE_FOR_EACH) ? ROLE_VALUE : ROLE_CONDITION);
+    return search_speaks_of_remainder(search, range);
+}
+
+typedef enum {
+    LATER_UNRELATED,
+    LATER_DECIDES,
+    LATER_STARTS_ANEW,
+} Later;
+
+// With the counter and the condition of the vector loop, it cannot run once that has ended.
+static bool never_runs(const LoopSearch *search, const Node *later)
+{
+    const Node *condition = node_child(later, ROLE_CONDITION);
+    const Node *ended = node_child(search->loop, ROLE_CONDITION);
+    return condition && ended && !node_child(later, ROLE_INITIALIZER) && !search->body.obstacle
+           && later == search->loop->next && same_tokens(condition, ended);
+}
+
+// It counts what is left from zero, and forgets to add where the vector loop stopped.
+static bool redoes_the_start(const LoopSearch *search, const Node *later)
+{
+    double start = 1;
+    if (!node_number(&start, loop_start(later)) || start != 0
+        || !search_speaks_of_remainder(search, node_child(later, ROLE_CONDITION)))
+        return false;
+    Machine step = machine_new(search->arena, search->unit);
+    machine_enter_loop(&step, search->loop);
+    machine_enter_loop(&step, later);
+    machine_execute(&step, node_child(later, ROLE_BODY));
+    FOR_EACH(address, step.accesses) {
+        if (address->varies && (address->positions != 1 || !address->is_distinct))
+            return false;
+    }
+    return !step.obstacle && shares_memory(&search->body, &step) && !step.uses_vectors
+           && !search_speaks_of_remainder(search, loop_start(search->loop));
+}
+
+static void add_later_tails(const LoopSearch *search, VectorLoop *found)
+{
+    for (const Node *next = found->tail->next; node_is_loop(next); next = next->next) {
+        Machine step = machine_after_step(search->arena, search->unit, next);
+        if (step.uses_vectors || !loop_start(next) || !continues(search, next, &step))
+            return;
+        VEC_PUSH(search->arena, &found->later_tails, next);
+    }
+}
+
+static Later judge_later_loop(const LoopSearch *search, VectorLoop *found, const Node *later)
+{
+    if (never_runs(search, later))
+        return LATER_DECIDES;
+    if (redoes_the_start(search, later)) {
+        found->remainder = REMAINDER_DROPPED;
+        return LATER_DECIDES;
+    }
+    Machine step = machine_after_step(search->arena, search->unit, later);
+    if (!continues(search, later, &step)) {
+        FOR_EACH(stepper, step.steppers) {
+            if (machine_steps(&search->body, stepper->var))
+                return LATER_STARTS_ANEW;
+        }
+        return LATER_UNRELATED;
+    }
+    if (step.uses_vectors && !step.counts_lanes)
+        return LATER_UNRELATED; // a narrower vector loop: the tail follows it
+    if (!shares_memory(&search->body, &step) && !step.obstacle && !loop_start(later))
+        found->remainder = REMAINDER_HANDLED;
+    if (!shares_memory(&search->body, &step) && !step.obstacle)
+        return LATER_UNRELATED;
+    found->tail = later;
+    found->remainder = step.uses_vectors ? REMAINDER_HANDLED : REMAINDER_IN_TAIL;
+    add_later_tails(search, found);
+    return LATER_DECIDES;
+}
+
+static bool is_counted_store(const LoopSearch *search, const Node *call)
+{
+    return node_is(call, NODE_CALL) && call_receiver(call) && node_count(call, ROLE_ARGUMENT) > 1
+           && setting_lists_qualified(search->body.settings, "stores", call_name(call))
+           && (search_speaks_of_remainder(search, call_argument(call, 0))
+               || search_speaks_of_remainder(search, call_argument(call, 1)));
+}
+
+// A statement that hands what is left to a helper, whose loop is then the tail.
+static bool calls_tail(const LoopSearch *search, const Node *statement)
+{
+    if (statement->kind != NODE_EXPRESSION || !node_is(statement->first_child, NODE_CALL))
+        return false;
+    Machine helper = machine_new(search->arena, search->unit);
+    machine_enter_loop(&helper, search->loop);
+    helper.loop = statement;
+    machine_execute(&helper, statement);
+    bool is_told = false;
+    FOR_ROLE(argument, statement->first_child, ROLE_ARGUMENT)
+        is_told |= search_speaks_of_remainder(search, argument);
+    return is_told && !helper.obstacle && !helper.uses_vectors
+           && shares_memory(&search->body, &helper);
+}
+
+static Later judge_later_node(const LoopSearch *search, VectorLoop *found, const Node *node)
+{
+    if (node_is_loop(node))
+        return judge_later_loop(search, found, node);
+    if (is_counted_store(search, node)) {
+        const Node *statement = node_statement(node);
+        bool has_own_block = node_is(node_parent(statement->parent), NODE_IF)
+                             && !node_contains(statement->parent, search->loop);
+        found->tail = has_own_block ? statement->parent : NULL;
+        if (node_is(statement->parent, NODE_IF))
+            found->tail = statement;
+        found->remainder = REMAINDER_HANDLED;
+        return LATER_DECIDES;
+    }
+    if (calls_tail(search, node)) {
+        found->tail = node;
+        found->remainder = REMAINDER_HANDLED;
+        return LATER_DECIDES;
+    }
+    if (!node_is(node, NODE_NAME) || !node->var)
+        return LATER_UNRELATED;
+    bool is_stepper = machine_steps(&search->body, node->var);
+    if (is_stepper && node_is_named(node->parent, NODE_ASSIGN, "=") && node->role == ROLE_TARGET)
+        return LATER_STARTS_ANEW;
+    // Code that is told where the loop stopped may take the rest; a tail may yet follow.
+    if (node_is_named(node->parent, NODE_BINARY, "/"))
+        return LATER_UNRELATED; // a mean, not a place to go on from
+    const Formula *value = search_value(search, node);
+    if (is_stepper || (value->has_width && value->kind != FORMULA_WIDTH)
+        || node_is_named(node->parent, NODE_BINARY, "%"))
+        found->remainder = REMAINDER_HANDLED;
+    return LATER_UNRELATED;
+}
+
+static Later judge_later_statement(const LoopSearch *search, VectorLoop *found,
+                                   const Node *statement)
+{
+    for (const Node *node = statement; node;) {
+        Later later = judge_later_node(search, found, node);
+        if (later != LATER_UNRELATED)
+            return later;
+        node = node_is_loop(node) ? node_walk_past(node, statement) : node_walk(node, statement);
+    }
+    return node_is(statement, NODE_RETURN) ? LATER_STARTS_ANEW : LATER_UNRELATED;
+}
+
+// Follows the code that runs after the loop, out of the blocks and branches that hold it.
+void search_tail_after(const LoopSearch *search, VectorLoop *found)
+{
+    for (const Node *inner = search->loop; inner->parent; inner = inner->parent) {
+        const Node *outer = inner->parent;
+        if (outer->kind == NODE_FUNCTION || outer->kind == NODE_LAMBDA)
+            return;
+        for (const Node *next = inner->next; next && outer->kind == NODE_BLOCK; next = next->next) {
+            if (!nodes_exclude_each_other(search->loop, next)
+                && judge_later_statement(search, found, next) != LATER_UNRELATED)
+                return;
+        }
+    }
+}
+
+static const Node *loop_before(const Node *loop)
+{
+    const Node *earlier = NULL;
+    for (const Node *each = loop->parent->first_child; each != loop; each = each->next)
+        earlier = node_is_loop(each) ? each : earlier;
+    return earlier;
+}
+
+// A scalar loop that takes the odd elements first, so that the vector loop starts past them.
+const Node *search_prologue(const LoopSearch *search)
+{
+    const Node *earlier = loop_before(search->loop);
+    if (!earlier || !search_bound_has_width(search, earlier))
+        return NULL;
+    Machine step = machine_after_step(search->arena, search->unit, earlier);
+    bool is_continued = search_value(search, loop_start(search->loop))->has_width;
+    return is_continued && !step.uses_vectors && shares_memory(&search->body, &step) ? earlier
+                                                                                     : NULL;
+}
+
+// `if (i + width <= n) { vectors } else { a scalar loop }`, in the body of the loop.
+const Node *search_tail_inside(const LoopSearch *search)
+{
+    FOR_CHILD(branch, node_child(search->loop, ROLE_BODY)) {
+        if (branch->kind != NODE_IF || !node_child(branch, ROLE_ELSE)
+            || !search_value(search, node_child(branch, ROLE_CONDITION))->has_width)
+            continue;
+        FOR_CHILD(arm, branch) {
+            const Node *only = arm->kind == NODE_BLOCK ? arm->first_child : arm;
+            if (node_is_loop(only) && (only == arm || !only->next)
+                && !machine_after_step(search->arena, search->unit, only).uses_vectors)
+                return only;
+        }
+    }
+    return NULL;
+}
+
+// Whether no other vector loop can do part of what the tail does.
+bool search_is_alone(const LoopSearch *search, const Node *tail)
+{
+    const Node *earlier = loop_before(search->loop);
+    if (!node_is_loop(tail) || loop_before(tail) != search->loop)
+        return false;
+    return !earlier || !machine_after_step(search->arena, search->unit, earlier).uses_vectors;
+}
