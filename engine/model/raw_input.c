@@ -41,16 +41,27 @@ static const Node *viewed_operand(const Tracer *tracer, const Node *node)
     return call_receiver(node) ? call_receiver(node) : call_argument(node, 0);
 }
 
+// `x.zero_()` or `x.mutable_data_ptr()`
+static bool is_written(const Tracer *tracer, const Var *var)
+{
+    for (size_t i = 0; var && i < var->mentions.count; i++) {
+        if (lists(tracer, "writing_methods", call_name(method_call_on(var->mentions.items[i]))))
+            return true;
+    }
+    return false;
+}
+
 static bool is_input(const Tracer *tracer, const Node *parameter)
 {
     if (parameter->parent->kind != NODE_FUNCTION || lists(tracer, "outputs", parameter->name)
         || lists(tracer, "scalars", parameter->name))
         return false;
     Type type = var_type(parameter->var);
-    bool is_mutable = (type.flags & FLAG_REFERENCE) && !(type.flags & FLAG_CONST)
-                      && !lists(tracer, "in_place_inputs", parameter->name);
+    bool is_mutable = (type.flags & FLAG_REFERENCE) && !(type.flags & FLAG_CONST);
+    bool is_output = (is_mutable || is_written(tracer, parameter->var))
+                     && !lists(tracer, "in_place_inputs", parameter->name);
     const Rules *rules = tracer->codebase->rules;
-    return !is_mutable
+    return !is_output
            && (type_is_tensor(rules, type) || type_is_tensor(rules, type_argument(type, 0))
                || lists(tracer, "tensor_lists", type.name));
 }
@@ -161,15 +172,27 @@ static bool is_checked(Tracer *tracer, Str path, const Var *var)
     return false;
 }
 
+// `REGISTER_DISPATCH(stub, &function)`: its callers are PyTorch's, and they prepare its inputs.
+static bool registers(const Tracer *tracer, const Node *call, Str function)
+{
+    const Node *kernel = call_argument(call, 1);
+    if (node_is_named(kernel, NODE_UNARY, "&"))
+        kernel = kernel->first_child;
+    return str_eq(name_last_part(node_name(kernel)), function)
+           && lists(tracer, "prepared_by", call_name(call));
+}
+
 static void add_calls(const Tracer *tracer, SiteVec *calls, Str path, const Node *function)
 {
     const Tree *tree = codebase_tree(tracer->codebase, path);
     Str name = name_last_part(function->name);
     FOR_DESCENDANT(node, tree ? tree->root : NULL) {
-        if (node->kind == NODE_CALL && node->role != ROLE_MACRO
-            && str_eq(name_last_part(call_name(node)), name) && !node_contains(function, node)
-            && !call_receiver(node)
-            && node_count(node, ROLE_ARGUMENT) <= node_count(function, ROLE_PARAMETER))
+        if (node->kind != NODE_CALL || node->role == ROLE_MACRO)
+            continue;
+        bool calls_it = str_eq(name_last_part(call_name(node)), name)
+                        && !node_contains(function, node) && !call_receiver(node)
+                        && node_count(node, ROLE_ARGUMENT) <= node_count(function, ROLE_PARAMETER);
+        if (calls_it || registers(tracer, node, name))
             VEC_PUSH(tracer->codebase->arena, calls, (Site){path, node});
     }
 }

@@ -29,11 +29,15 @@ items:
         # Parameters with these names are outputs, as are references that are not const.
         outputs: [out, "out_*", "*_out", "output*", "*_output_", "result*", dst, "dst_*", "grad_input*",
                   "*workspace*", "*buffer*"]
-        # These are inputs even as references that are not const.
+        # So are parameters on which one of these is called.
+        writing_methods: [mutable_data_ptr, zero_, fill_, copy_]
+        # These are inputs even if they are written.
         in_place_inputs: [self]
-        # Parameters with these names hold a single element.
+        # Parameters with these names hold a single element, or are said to be contiguous.
         scalars: [lr, grad_scale, found_inf, growth_tracker, inv_scale, scale_ub, "*_scalar", "*seed",
-                  "philox_*"]
+                  "philox_*", total_weight, "*_on", "*_enabled", "*_contig", "*_contiguous"]
+        # Macros that register a kernel whose callers, in PyTorch, prepare its inputs.
+        prepared_by: ["REGISTER_*DISPATCH"]
         # Types that hold input tensors without naming them.
         tensor_lists: [TensorList, ITensorListRef]
         # Methods and functions whose result may have the strides of their first operand, or worse.

@@ -5,3 +5,9 @@ triton:
   float_arguments_promote: false
   promoting_reductions: []
   float32_inputs: []
+
+items:
+  A4:
+    settings:
+      # A kernel behind a stub must see to its own inputs too.
+      data_pointer: {prepared_by: []}
