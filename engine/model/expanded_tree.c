@@ -76,8 +76,9 @@ static void define(Expander *expander, const Node *macro)
         VEC_PUSH(macros->arena, &tokens, quotes ? S("\"\"") : token_text(tree, i));
         i += quotes;
     }
-    Str after_name = str_skip(tree->source, tree->tokens.items[name].offset + macro->name.len);
-    macros_define(macros, tokens, str_starts_with(after_name, S("(")), NULL);
+    size_t after_name = tree->tokens.items[name].offset + macro->name.len;
+    bool takes_arguments = after_name < tree->source.len && tree->source.ptr[after_name] == '(';
+    macros_define(macros, tokens, takes_arguments, NULL);
 }
 
 // The definitions of macros, and the uses that stand for the head of a function.

@@ -60,7 +60,7 @@ static TritonFaultKind grid_fault(const Term *programs, Tile tile)
         return FAULT_GRID_OF_ELEMENTS;
     // `n // block + 1` covers the data, at the cost of one idle program at most.
     const Term *quotient = term_is_number(programs->right, 1) ? programs->left : NULL;
-    if (programs->op == TERM_ADD && term_is(quotient, TERM_FLOOR_DIVIDE)
+    if (programs->op == TERM_ADD && quotient && quotient->op == TERM_FLOOR_DIVIDE
         && is_extent(quotient->left, tile) && !term_equal(quotient->right, tile.block))
         return compare_divisor(quotient->right, tile.block);
     if (pads_too_little(programs, tile))

@@ -121,7 +121,7 @@ static bool is_refuted(const Machine *m, const Suspicion *suspicion)
         return (suspicion->inputs & m->stride_aware) != 0;
     case FAULT_UNMASKED_LOAD:
     case FAULT_UNMASKED_STORE:
-        return m->minds_padding && suspicion->divisor->op != TERM_CONSTANT;
+        return m->minds_padding && !term_is(suspicion->divisor, TERM_CONSTANT);
     case FAULT_ZERO_DIVISOR:
         return !m->has_launched;
     default:

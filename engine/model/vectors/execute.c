@@ -187,7 +187,7 @@ static void execute_inner_loop(Machine *machine, const Node *loop)
     FOR_EACH(stepper, steppers) {
         const Node *first = node_is(start, NODE_EXPRESSION) ? start->first_child : start;
         bool is_restarted = node_var(node_child(first, ROLE_TARGET)) == stepper->var;
-        if (!node_contains(loop, stepper->var->declaration) && !is_restarted)
+        if (!is_restarted && !node_contains(loop, stepper->var->declaration))
             give_up(machine, loop);
         machine_set(machine, (Slot){stepper->var, .value = position});
     }
