@@ -30,3 +30,6 @@ foreach(script IN LISTS END_TO_END_TESTS)
 endforeach()
 
 add_subdirectory(fuzz)
+
+add_executable(measure bench/measure.c)
+add_custom_target(bench_tools DEPENDS measure cpp_measure python_outline)
