@@ -55,23 +55,24 @@ static void list_words(WordSearch *search)
         map_put(search->arena, &search->words, word, NULL);
 }
 
-// Of `a.b` the filter knows `a`. It knows nothing of a text that starts with no word.
 SoughtWord word_to_seek(Str word)
 {
-    size_t end = 0;
-    while (end < word.len && char_is_word(word.ptr[end]))
-        end++;
-    return (SoughtWord){word, end, hash_of(str_slice(word, 0, end))};
+    WordReader reader = {word};
+    Str longest = {0};
+    Str run;
+    while (word_reader_next(&run, &reader))
+        longest = run.len >= longest.len ? run : longest;
+    return (SoughtWord){word, longest, hash_of(longest)};
 }
 
 bool word_search_has(WordSearch *search, SoughtWord word)
 {
-    if (search->filter && word.first_length) {
+    if (search->filter && word.run.len) {
         size_t bit = filter_bit(search, word.hash);
         if (!(search->filter[bit / CHAR_BIT] & (1U << (bit % CHAR_BIT))))
             return false;
     }
-    if (search->words.entries.count && word.first_length == word.text.len)
+    if (search->words.entries.count && word.run.len == word.text.len)
         return map_has(&search->words, word.text);
     search->searches++;
     if (search->searches == SEARCHES_BEFORE_INDEXING)

@@ -16,8 +16,8 @@ typedef struct {
 // A word with its hash, worked out once for all the texts that are asked.
 typedef struct {
     Str text;
-    size_t first_length; // of its first run of word bytes
-    uint32_t hash;       // of that run
+    Str run;       // its longest run of word bytes, which is what a filter knows of `def name`
+    uint32_t hash; // of that run
 } SoughtWord;
 
 SoughtWord word_to_seek(Str word);

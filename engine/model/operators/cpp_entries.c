@@ -63,6 +63,13 @@ static void add_pasted_form(Arena *arena, StrVec *needles, Str before, Str after
                         STR_ARG(after)));
 }
 
+static void *find_pasting_files(Codebase *codebase)
+{
+    StrVec *paths = NEW(codebase->arena, StrVec);
+    *paths = file_set_with_any(layout_cpp_sources(codebase), (StrVec){&S("##"), 1});
+    return paths;
+}
+
 bool cpp_name_may_be_pasted(Codebase *codebase, Str name)
 {
     StrVec needles = {0};
@@ -72,7 +79,8 @@ bool cpp_name_may_be_pasted(Codebase *codebase, Str name)
         add_pasted_form(codebase->arena, &needles, S(""), str_skip(name, i));
         add_pasted_form(codebase->arena, &needles, str_slice(name, 0, i + 1), S(""));
     }
-    return needles.count && file_set_with_any(layout_cpp_sources(codebase), needles).count;
+    const StrVec *pasting = needles.count ? codebase_model(codebase, find_pasting_files) : NULL;
+    return pasting && codebase_search(codebase, *pasting, needles).count;
 }
 
 // `add_out` for `add.out`: the kernel that an entry gets if it names none.

@@ -10,6 +10,9 @@ FileSet *file_set(Codebase *codebase, const Yaml *patterns, Language language);
 
 StrVec file_set_paths(const FileSet *set);
 
+// Those whose name, without its extension, is `stem`.
+StrVec file_set_with_stem(FileSet *set, Str stem);
+
 // These include files that cannot be read, so that the caller meets the gap.
 StrVec file_set_with_word(FileSet *set, Str word);
 StrVec file_set_with_any(FileSet *set, StrVec needles);

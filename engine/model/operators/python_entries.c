@@ -265,11 +265,10 @@ StrVec python_files_of_operator(Codebase *codebase, Str name)
     }
     static const char *const forms[] = {"", "_", "_out"};
     FOR_EACH(backend, layout_of(codebase)->backends) {
-        StrVec modules = file_set_paths(file_set(codebase, backend->kernels, LANG_PYTHON));
-        FOR_EACH(path, modules) {
-            if (str_eq(path_stem(*path), name))
-                strvec_add_once(arena, &paths, *path);
-        }
+        StrVec modules =
+            file_set_with_stem(file_set(codebase, backend->kernels, LANG_PYTHON), name);
+        FOR_EACH(path, modules)
+            strvec_add_once(arena, &paths, *path);
         for (size_t i = 0; i < COUNT_OF(forms); i++) {
             modules =
                 modules_defining(codebase, backend, str_concat(arena, name, str_from(forms[i])));

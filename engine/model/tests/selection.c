@@ -51,6 +51,16 @@ Str foreign_test_naming(Codebase *codebase, Str name)
     return (Str){0};
 }
 
+static void *index_sources(Codebase *codebase)
+{
+    return word_index_new(codebase, test_sources(codebase));
+}
+
+static StrVec sources_with_any(const Search *search, StrVec keys)
+{
+    return word_index_find(search->arena, codebase_model(search->codebase, index_sources), keys);
+}
+
 static void note(Search *search, ObstacleKind kind, Site site)
 {
     if (search->selection.obstacle.kind == OBSTACLE_NONE)
@@ -187,7 +197,8 @@ static void pass_on_exports(Search *search, FileSearch *file)
     Str module =
         str_is(path_stem(path), "__init__") ? path_name(path_folder(path)) : path_stem(path);
     Str module_key = spelling_key(search->arena, module);
-    StrVec sources = test_sources(codebase);
+    StrVec sources =
+        has_fixtures ? test_sources(codebase) : sources_with_any(search, (StrVec){&module_key, 1});
     FOR_EACH(source, sources) {
         bool is_below = has_fixtures && str_starts_with(*source, path_folder(path));
         if (str_eq(*source, path) || !(is_below || file_has_word(codebase, *source, module_key)))
@@ -221,7 +232,10 @@ static Selection finish(Search *search)
 Selection select_by_words(Codebase *codebase, StrVec keys)
 {
     Search search = {.codebase = codebase, .arena = arena_new()};
-    StrVec sources = test_sources(codebase);
+    StrVec sources = sources_with_any(&search, keys);
+    // A file that cannot be read holds no word, but might have held the test.
+    if (codebase_skipped(codebase).count)
+        sources = test_sources(codebase);
     FOR_EACH(source, sources) {
         search_file(&search, *source, keys);
         if (codebase_skip_reason(codebase, *source).len)
