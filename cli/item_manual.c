@@ -74,8 +74,7 @@ static Str settings_text(Arena *arena, const Rules *rules, const Item *item)
                              S("severity")};
     StrVec skipped = {(Str *)described, COUNT_OF(described)};
     Yaml *shown = yaml_new(arena, YAML_MAP, item->entry);
-    FOR_EACH_MEMBER(member, item->entry)
-    {
+    FOR_EACH_MEMBER(member, item->entry) {
         if (!strvec_has(skipped, member->key) && (member->members.count || member->text.len))
             yaml_put(arena, shown, member);
     }

@@ -47,7 +47,7 @@ static ExitCode run(Invocation *invocation)
         yaml_put(arena, shown, setting(rules->settings, "version"));
         yaml_put(arena, shown, yaml_new_text(arena, S("extends"), rules->profile, shown));
         FOR_EACH_MEMBER(member, rules->settings)
-        yaml_put(arena, shown, member);
+            yaml_put(arena, shown, member);
     }
     return command_write(invocation, S("-"), yaml_write(arena, shown, defaults)) ? EXIT_GATE_PASSES
                                                                                  : EXIT_NO_REVIEW;

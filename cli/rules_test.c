@@ -86,8 +86,7 @@ static Str complaint_about(Arena *arena, const ItemResult *result, const Yaml *e
 static bool test_examples(Tester *tester, const Item *item, const char *group)
 {
     Arena *arena = tester->invocation->arena;
-    FOR_EACH_MEMBER(example, setting(setting(item->entry, "examples"), group))
-    {
+    FOR_EACH_MEMBER(example, setting(setting(item->entry, "examples"), group)) {
         const ItemResult *result = review_example(tester, item, example);
         if (!result)
             return false;

@@ -42,7 +42,7 @@ static size_t add_tables(Buf *out, const Yaml *root, int number)
         buf_printf(&tables.nodes, "%u, %u, %zu, %zu, %d, %d},\n", node->line, node->last_line,
                    queue.count, node->members.count, (int)node->kind, node->is_quoted);
         FOR_EACH_MEMBER(member, node)
-        VEC_PUSH(out->arena, &queue, member);
+            VEC_PUSH(out->arena, &queue, member);
     }
     buf_printf(out, "static const char texts_%d[] = \"\\0\"%.*s;\n", number,
                STR_ARG(buf_text(&tables.texts)));

@@ -50,8 +50,7 @@ static const ChangedFile *main_file(const CheckContext *cx)
 static Str scope_for(const CheckContext *cx, const ChangedFile *file)
 {
     Str path = file ? file->path : S("");
-    FOR_EACH_MEMBER(scope, setting(cx->settings, "scopes"))
-    {
+    FOR_EACH_MEMBER(scope, setting(cx->settings, "scopes")) {
         if (setting_selects(scope, "", path))
             return scope->key;
     }

@@ -51,8 +51,7 @@ static bool read_folder(YamlVec *files, Arena *arena, Str folder, Str skipped, E
 // Files of the defaults share maps, but only one may give each value.
 static bool unite(Yaml *map, Arena *arena, const Yaml *more, Error *error)
 {
-    FOR_EACH_MEMBER(member, more)
-    {
+    FOR_EACH_MEMBER(member, more) {
         const Yaml *old = yaml_get(map, member->key);
         if (!old) {
             yaml_put(arena, map, member);
@@ -83,8 +82,7 @@ const Yaml *builtin_defaults(Arena *arena, const Yaml *templates, Error *error)
             return NULL;
     }
     Overlay overlay = {.arena = arena, .error = error, .templates = templates, .is_defining = true};
-    FOR_EACH_MEMBER(model, yaml_get(templates, S("checklist")))
-    {
+    FOR_EACH_MEMBER(model, yaml_get(templates, S("checklist"))) {
         const Yaml *complete = overlay_value(&overlay, model, yaml_get(tree, model->key));
         if (!complete)
             return NULL;
@@ -125,8 +123,7 @@ static bool add_profile(YamlVec *layers, Arena *arena, Str name, StrVec visited,
             return false;
     }
     Yaml *settings = yaml_new(arena, YAML_MAP, profile);
-    FOR_EACH_MEMBER(member, profile)
-    {
+    FOR_EACH_MEMBER(member, profile) {
         if (!str_is(member->key, "detect"))
             yaml_put(arena, settings, member);
     }

@@ -68,8 +68,7 @@ static const Section *find_section(const Rules *rules, Str id)
 
 static bool check_overrides(const Yaml *entry, Error *error)
 {
-    FOR_EACH_MEMBER(override, setting(entry, "overrides"))
-    {
+    FOR_EACH_MEMBER(override, setting(entry, "overrides")) {
         if (setting_texts(override, "paths").count == 0 || !setting_text(override, "mode").len)
             return yaml_fail(error, override, "an override needs `paths` and `mode`");
     }
@@ -94,9 +93,9 @@ static bool add_item(Rules *rules, Arena *arena, const Yaml *entry, Error *error
                          setting_text(entry, "section").ptr);
     }
     FOR_EACH_MEMBER(message, setting(entry, "messages"))
-    VEC_PUSH(arena, &item.messages, read_message(message));
+        VEC_PUSH(arena, &item.messages, read_message(message));
     FOR_EACH_MEMBER(message, setting(rules->settings, "messages"))
-    VEC_PUSH(arena, &item.shared_messages, read_message(message));
+        VEC_PUSH(arena, &item.shared_messages, read_message(message));
     VEC_PUSH(arena, &rules->items, item);
     return check_overrides(entry, error);
 }
@@ -139,9 +138,8 @@ static int compare_items(const void *left, const void *right)
 bool items_build(Rules *rules, Arena *arena, Error *error)
 {
     FOR_EACH_MEMBER(section, setting(rules->settings, "sections"))
-    VEC_PUSH(arena, &rules->sections, ((Section){section->key, yaml_text(section)}));
-    FOR_EACH_MEMBER(entry, setting(rules->settings, "items"))
-    {
+        VEC_PUSH(arena, &rules->sections, ((Section){section->key, yaml_text(section)}));
+    FOR_EACH_MEMBER(entry, setting(rules->settings, "items")) {
         if (!add_item(rules, arena, entry, error))
             return false;
     }
@@ -176,8 +174,7 @@ Mode item_mode_at(const Item *item, Str path)
     Mode mode = item->mode;
     if (!path.len)
         return mode;
-    FOR_EACH_MEMBER(override, setting(item->entry, "overrides"))
-    {
+    FOR_EACH_MEMBER(override, setting(item->entry, "overrides")) {
         if (setting_selects(override, "paths", path))
             mode = read_mode(override);
     }
@@ -187,8 +184,7 @@ Mode item_mode_at(const Item *item, Str path)
 Mode item_strictest_mode(const Item *item)
 {
     Mode mode = item->mode;
-    FOR_EACH_MEMBER(override, setting(item->entry, "overrides"))
-    {
+    FOR_EACH_MEMBER(override, setting(item->entry, "overrides")) {
         if (read_mode(override) > mode)
             mode = read_mode(override);
     }

@@ -55,7 +55,7 @@ static json_t *properties_of(Arena *arena, const Yaml *map)
 {
     json_t *properties = json_object();
     FOR_EACH_MEMBER(member, map)
-    add_property(arena, properties, member, schema_of(arena, member));
+        add_property(arena, properties, member, schema_of(arena, member));
     return properties;
 }
 
@@ -119,8 +119,7 @@ static json_t *own_item_schema(Arena *arena, const Yaml *kinds)
 {
     json_t *properties = json_object();
     json_t *one_kind = json_array();
-    FOR_EACH_MEMBER(kind, kinds)
-    {
+    FOR_EACH_MEMBER(kind, kinds) {
         json_t *more = item_properties(arena, kind);
         json_object_update_missing(properties, more);
         json_decref(more);
@@ -154,8 +153,7 @@ static json_t *definitions(Arena *arena, const Yaml *templates, const Yaml *kind
     json_t *all =
         json_pack("{s:o,s:o,s:o}", "text", text, "texts", either(reference(arena, S("text")), list),
                   "own_item", own_item_schema(arena, kinds));
-    FOR_EACH_MEMBER(model, templates)
-    {
+    FOR_EACH_MEMBER(model, templates) {
         if (!str_is(model->key, "checklist"))
             json_object_set_new(all, model->key.ptr, template_schema(arena, model));
     }
@@ -166,7 +164,7 @@ static json_t *items_schema(Arena *arena, const Yaml *items)
 {
     json_t *properties = json_object();
     FOR_EACH_MEMBER(item, items)
-    json_object_set_new(properties, item->key.ptr, item_schema(arena, item));
+        json_object_set_new(properties, item->key.ptr, item_schema(arena, item));
     return json_pack("{s:[s,s],s:o,s:o}", "type", "object", "null", "properties", properties,
                      "additionalProperties", reference(arena, S("own_item")));
 }

@@ -25,8 +25,7 @@ bool layer_is_readable(const Yaml *file, Error *error)
 
 const Yaml *layer_find_id(const Yaml *map, Str id)
 {
-    FOR_EACH_MEMBER(member, map)
-    {
+    FOR_EACH_MEMBER(member, map) {
         if (str_eq_ignoring_case(member->key, id))
             return member;
     }
@@ -36,8 +35,7 @@ const Yaml *layer_find_id(const Yaml *map, Str id)
 static bool check_ids_differ(const Overlay *overlay, const Yaml *map)
 {
     Map seen = {0};
-    FOR_EACH_MEMBER(member, map)
-    {
+    FOR_EACH_MEMBER(member, map) {
         Str id = str_lower(overlay->arena, member->key);
         const Yaml *first = map_get(&seen, id);
         if (first) {
@@ -62,8 +60,7 @@ static const Yaml *spell_out_mode(Arena *arena, const Yaml *given)
 // A check reads the settings and messages of its own item, so no other item can borrow it.
 static bool keeps_to_its_checks(const Overlay *overlay, const Yaml *item, const Yaml *old)
 {
-    FOR_EACH_MEMBER(check, setting(item, "checks"))
-    {
+    FOR_EACH_MEMBER(check, setting(item, "checks")) {
         if (overlay->is_from_team && !strvec_has(setting_texts(old, "checks"), check->text))
             return yaml_fail(overlay->error, check, "`%s` is not one of the checks of %s",
                              check->text.ptr, item->key.ptr);
@@ -108,8 +105,7 @@ static bool apply_table(const Overlay *overlay, Yaml *tree, const Yaml *given, A
     if (!overlay_expect_map(overlay, given) || !check_ids_differ(overlay, given))
         return false;
     Yaml *table = yaml_copy(overlay->arena, yaml_get(tree, str_without_suffix(given->key, S("+"))));
-    FOR_EACH_MEMBER(member, given)
-    {
+    FOR_EACH_MEMBER(member, given) {
         const Yaml *entry = apply(overlay, table, member);
         if (!entry)
             return false;
@@ -142,8 +138,7 @@ static bool apply_member(const Overlay *overlay, Yaml *tree, const Yaml *given)
 const Yaml *layer_apply(const Overlay *overlay, const Yaml *tree, const Yaml *file)
 {
     Yaml *result = yaml_copy(overlay->arena, tree);
-    FOR_EACH_MEMBER(member, file)
-    {
+    FOR_EACH_MEMBER(member, file) {
         if (!apply_member(overlay, result, member))
             return NULL;
     }

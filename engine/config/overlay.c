@@ -156,8 +156,7 @@ static bool add_entries(const Overlay *overlay, Yaml *list, Shape shape, const Y
 {
     if (given->kind != YAML_LIST)
         return add_entry(overlay, list, shape, given);
-    FOR_EACH_MEMBER(member, given)
-    {
+    FOR_EACH_MEMBER(member, given) {
         if (!(shape == SHAPE_TEXTS ? add_entries : add_entry)(overlay, list, shape, member))
             return false;
     }
@@ -185,7 +184,7 @@ static const Yaml *overlay_list(const Overlay *overlay, const Yaml *model, Shape
     list->tag = shape == SHAPE_OPEN_LIST ? S("!open") : model->tag;
     if (str_ends_with(given->key, S("+"))) {
         FOR_EACH_MEMBER(member, model)
-        VEC_PUSH(overlay->arena, &list->members, member);
+            VEC_PUSH(overlay->arena, &list->members, member);
     }
     return add_entries(overlay, list, shape, given) ? list : NULL;
 }
@@ -199,8 +198,7 @@ static const Yaml *overlay_map(const Overlay *overlay, const Yaml *model, const 
     Yaml *map = yaml_copy(overlay->arena, model);
     map->path = given->path;
     map->line = given->line;
-    FOR_EACH_MEMBER(member, given)
-    {
+    FOR_EACH_MEMBER(member, given) {
         if (!overlay_member(overlay, map, member))
             return NULL;
     }
@@ -215,8 +213,7 @@ static const Yaml *overlay_open_map(const Overlay *overlay, const Yaml *model, c
     Yaml *map =
         keeps_old ? yaml_copy(overlay->arena, model) : yaml_new(overlay->arena, YAML_MAP, model);
     map->tag = model->tag;
-    FOR_EACH_MEMBER(member, given)
-    {
+    FOR_EACH_MEMBER(member, given) {
         // `+` and `operator++` are keys in their own right.
         Str key = member->key;
         bool adds = key.len > 1 && key.ptr[key.len - 1] == '+' && char_is_word(key.ptr[key.len - 2])

@@ -12,15 +12,14 @@ static const Yaml *complete_kind(const Overlay *overlay, const Yaml *common, con
     defining.is_defining = true;
     Yaml *item = yaml_copy(overlay->arena, yaml_get(overlay->templates, S("item")));
     item->key = kind->key;
-    FOR_EACH_MEMBER(member, kind)
-    {
+    FOR_EACH_MEMBER(member, kind) {
         if (!yaml_get(item, member->key))
             yaml_put(overlay->arena, item, member);
         else if (!overlay_member(&defining, item, member))
             return NULL;
     }
     FOR_EACH_MEMBER(member, common)
-    yaml_put(overlay->arena, item, member);
+        yaml_put(overlay->arena, item, member);
     return item;
 }
 
@@ -30,8 +29,7 @@ const Yaml *own_item_kinds(const Overlay *overlay)
     if (!file)
         return NULL;
     Yaml *kinds = yaml_new(overlay->arena, YAML_MAP, file);
-    FOR_EACH_MEMBER(kind, setting(file, "kinds"))
-    {
+    FOR_EACH_MEMBER(kind, setting(file, "kinds")) {
         const Yaml *complete = complete_kind(overlay, setting(file, "common"), kind);
         if (!complete)
             return NULL;
@@ -65,13 +63,11 @@ static bool is_valid_id(Str id)
 static void fail_without_kind(const Overlay *overlay, const Yaml *kinds, const Yaml *given)
 {
     StrVec valid = {0};
-    FOR_EACH_MEMBER(kind, kinds)
-    {
+    FOR_EACH_MEMBER(kind, kinds) {
         FOR_EACH_MEMBER(member, kind)
-        strvec_add_once(overlay->arena, &valid, member->key);
+            strvec_add_once(overlay->arena, &valid, member->key);
     }
-    FOR_EACH_MEMBER(member, given)
-    {
+    FOR_EACH_MEMBER(member, given) {
         if (!strvec_has(valid, str_without_suffix(member->key, S("+")))) {
             overlay_fail_unknown(overlay, member, "key", valid);
             return;
@@ -89,8 +85,7 @@ const Yaml *own_item_blank(const Overlay *overlay, const Yaml *given)
     }
     const Yaml *kinds = own_item_kinds(overlay);
     const Yaml *chosen = NULL;
-    FOR_EACH_MEMBER(kind, kinds)
-    {
+    FOR_EACH_MEMBER(kind, kinds) {
         const Yaml *key = yaml_get(given, kind->key);
         if (key && chosen) {
             yaml_fail(overlay->error, key, "`%s` has both `%s` and `%s`; make two items of it",
@@ -126,8 +121,7 @@ static const Yaml *spell_out_examples(Arena *arena, const Yaml *given)
     if (!examples)
         return given;
     Yaml *spelt = yaml_copy(arena, examples);
-    FOR_EACH_MEMBER(group, examples)
-    {
+    FOR_EACH_MEMBER(group, examples) {
         if (str_is(group->key, "path"))
             continue;
         Yaml *list = yaml_new(arena, YAML_LIST, group);
@@ -135,7 +129,7 @@ static const Yaml *spell_out_examples(Arena *arena, const Yaml *given)
             VEC_PUSH(arena, &list->members, spell_out_example(arena, given, group));
         } else {
             FOR_EACH_MEMBER(example, group)
-            VEC_PUSH(arena, &list->members, spell_out_example(arena, given, example));
+                VEC_PUSH(arena, &list->members, spell_out_example(arena, given, example));
         }
         yaml_put(arena, spelt, list);
     }
@@ -173,7 +167,7 @@ static Str severity_of(const Yaml *item)
         return setting_text(item, "severity");
     bool may_block = str_is(setting_text(item, "mode"), "blocking");
     FOR_EACH_MEMBER(override, setting(item, "overrides"))
-    may_block |= str_is(setting_text(override, "mode"), "blocking");
+        may_block |= str_is(setting_text(override, "mode"), "blocking");
     return may_block ? S("FAIL") : S("WARN");
 }
 
@@ -196,8 +190,7 @@ static bool derive_messages(const Overlay *overlay, Yaml *item)
     bool is_about_commits = setting_lists(yaml_get(item, S("in")), "", S("commits"));
     bool is_only_about_commits = is_about_commits && setting_texts(item, "in").count == 1;
     Yaml *messages = yaml_copy(overlay->arena, setting(item, "messages"));
-    FOR_EACH_MEMBER(old, setting(item, "messages"))
-    {
+    FOR_EACH_MEMBER(old, setting(item, "messages")) {
         bool is_used = (str_is(old->key, "found") && !is_only_about_commits)
                        || (str_is(old->key, "found-in-commit") && is_about_commits);
         const Yaml *message = is_used ? derive_message(overlay, item, old) : old;

@@ -58,7 +58,7 @@ static Index *build_index(Arena *arena, const Yaml *node)
     if (node->text.len)
         index_entry(arena, index, node, true);
     FOR_EACH_MEMBER(member, node)
-    index_entry(arena, index, member, node->members.count == 1);
+        index_entry(arena, index, member, node->members.count == 1);
     // A caller that adds to its copy of the vector must not write into this one.
     index->texts.capacity = index->texts.count;
     index->path_ends = NEW_ARRAY(arena, PathEnds, index->texts.count);

@@ -4,8 +4,7 @@ static Shape list_shape(const Yaml *list)
 {
     if (shape_template_name(list).len)
         return SHAPE_RECORDS;
-    FOR_EACH_MEMBER(member, list)
-    {
+    FOR_EACH_MEMBER(member, list) {
         if (member->kind == YAML_LIST || member->kind == YAML_MAP)
             return SHAPE_OPEN_LIST;
     }

@@ -38,14 +38,12 @@ static bool check_part(Arena *arena, const Yaml *part, const Yaml *before, Error
 {
     if (part == before || !before)
         return true;
-    FOR_EACH_MEMBER(message, yaml_get(part, S("messages")))
-    {
+    FOR_EACH_MEMBER(message, yaml_get(part, S("messages"))) {
         const Yaml *original = yaml_get(setting(before, "messages"), message->key);
         if (message != original && !wording_check_message(arena, message, original, error))
             return false;
     }
-    FOR_EACH_MEMBER(text, yaml_get(part, S("evidence")))
-    {
+    FOR_EACH_MEMBER(text, yaml_get(part, S("evidence"))) {
         const Yaml *original = yaml_get(setting(before, "evidence"), text->key);
         if (text != original && !check_placeholders(arena, text, yaml_text(original), error))
             return false;
@@ -55,8 +53,7 @@ static bool check_part(Arena *arena, const Yaml *part, const Yaml *before, Error
 
 bool wording_check_tree(Arena *arena, const Yaml *tree, const Yaml *before, Error *error)
 {
-    FOR_EACH_MEMBER(item, setting(tree, "items"))
-    {
+    FOR_EACH_MEMBER(item, setting(tree, "items")) {
         if (!check_part(arena, item, yaml_get(setting(before, "items"), item->key), error))
             return false;
     }

@@ -176,8 +176,7 @@ static bool merge_map(Yaml *map, const Yaml *source, Reader *reader)
 {
     if (source->kind != YAML_MAP)
         return yaml_fail(reader->error, source, "`<<` takes a map or a list of maps");
-    FOR_EACH_MEMBER(member, source)
-    {
+    FOR_EACH_MEMBER(member, source) {
         if (!yaml_get(map, member->key))
             yaml_put(reader->arena, map, member);
     }
@@ -189,8 +188,7 @@ static bool merge_sources(Yaml *map, const Yaml *sources, Reader *reader)
 {
     if (sources->kind != YAML_LIST)
         return merge_map(map, sources, reader);
-    FOR_EACH_MEMBER(source, sources)
-    {
+    FOR_EACH_MEMBER(source, sources) {
         if (!merge_map(map, source, reader))
             return false;
     }

@@ -12,8 +12,7 @@ const Yaml *yaml_get(const Yaml *map, Str key)
         return NULL;
     if (map->by_key)
         return map_get(map->by_key, key);
-    FOR_EACH_MEMBER(member, map)
-    {
+    FOR_EACH_MEMBER(member, map) {
         if (str_eq(member->key, key))
             return member;
     }
@@ -61,7 +60,7 @@ void yaml_index_members(Arena *arena, Yaml *map)
         return;
     map->by_key = NEW(arena, Map);
     FOR_EACH_MEMBER(member, map)
-    map_put(arena, map->by_key, member->key, member);
+        map_put(arena, map->by_key, member->key, member);
 }
 
 static Yaml *copy_without_members(Arena *arena, const Yaml *node)
@@ -77,7 +76,7 @@ Yaml *yaml_copy(Arena *arena, const Yaml *node)
 {
     Yaml *copy = copy_without_members(arena, node);
     FOR_EACH_MEMBER(member, node)
-    VEC_PUSH(arena, &copy->members, member);
+        VEC_PUSH(arena, &copy->members, member);
     yaml_index_members(arena, copy);
     return copy;
 }
@@ -114,7 +113,7 @@ StrVec yaml_keys(Arena *arena, const Yaml *map)
 {
     StrVec keys = {0};
     FOR_EACH_MEMBER(member, map)
-    VEC_PUSH(arena, &keys, member->key);
+        VEC_PUSH(arena, &keys, member->key);
     return keys;
 }
 

@@ -137,8 +137,7 @@ static Str spell(Arena *arena, const Yaml *node)
         return is_typed && !node->is_quoted ? node->text : spell_text(arena, node->text);
     }
     StrVec parts = {0};
-    FOR_EACH_MEMBER(member, node)
-    {
+    FOR_EACH_MEMBER(member, node) {
         Str key = node->kind == YAML_MAP
                       ? str_concat(arena, spell_text(arena, member->key), S(": "))
                       : S("");
@@ -174,12 +173,11 @@ static void write_list(Buf *out, const Yaml *list, int indent)
 {
     if (list->members.items[0]->kind == YAML_MAP) {
         FOR_EACH_MEMBER(member, list)
-        buf_printf(out, "\n%*s- %.*s", indent, "", STR_ARG(spell(out->arena, member)));
+            buf_printf(out, "\n%*s- %.*s", indent, "", STR_ARG(spell(out->arena, member)));
         return;
     }
     const char *separator = " [";
-    FOR_EACH_MEMBER(member, list)
-    {
+    FOR_EACH_MEMBER(member, list) {
         Str entry = spell(out->arena, member);
         if (separator[0] == ',' && column_of(out) + entry.len + strlen(", ]") > WIDTH)
             buf_printf(out, ",\n%*s", indent, "");
@@ -206,8 +204,7 @@ static void write_block(Buf *out, Str text, int indent)
 
 static void write_members(Buf *out, const Yaml *map, const Yaml *defaults, int indent)
 {
-    FOR_EACH_MEMBER(member, map)
-    {
+    FOR_EACH_MEMBER(member, map) {
         const Yaml *original = yaml_get(defaults, member->key);
         write_comment(out, yaml_comment_on(out->arena, original), indent);
         buf_printf(out, "%*s%.*s:", indent, "", STR_ARG(spell_text(out->arena, member->key)));

@@ -152,8 +152,7 @@ static Str type_suggested_by(Arena *arena, const Yaml *settings, Str word)
     word = str_lower(arena, str_trim(word));
     if (setting_lists(settings, "types", word))
         return word;
-    FOR_EACH_MEMBER(words, setting(settings, "type_words"))
-    {
+    FOR_EACH_MEMBER(words, setting(settings, "type_words")) {
         if (setting_lists(words, "", word))
             return words->key;
     }

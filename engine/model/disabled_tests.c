@@ -132,8 +132,7 @@ static Str enabled_name(const Finder *finder, Test *test, Str name)
 {
     const char *list = test->node->tree->language == LANG_CPP ? "gtest_disabling_prefixes"
                                                               : "python_disabling_prefixes";
-    FOR_EACH_MEMBER(prefix, setting(finder->settings, list))
-    {
+    FOR_EACH_MEMBER(prefix, setting(finder->settings, list)) {
         if (str_starts_with(name, prefix->text)) {
             add_hurdle(finder, &test->hurdles,
                        (Hurdle){HURDLE_RENAME, node_line(test->node), name, ALWAYS});

@@ -9,15 +9,13 @@ static DtypeSet dtypes_in_name(const Rules *rules, Str name)
 {
     DtypeSet dtypes = 0;
     size_t longest = 0;
-    FOR_EACH_MEMBER(family, setting(rules->settings, "dispatch.families"))
-    {
+    FOR_EACH_MEMBER(family, setting(rules->settings, "dispatch.families")) {
         if (family->key.len > longest && str_contains(name, family->key)) {
             longest = family->key.len;
             dtypes = dtypes_from_texts(rules, setting_texts(family, ""));
         }
     }
-    FOR_EACH_MEMBER(addition, setting(rules->settings, "dispatch.additions"))
-    {
+    FOR_EACH_MEMBER(addition, setting(rules->settings, "dispatch.additions")) {
         if (str_contains(name, addition->key))
             dtypes |= dtypes_from_texts(rules, setting_texts(addition, ""));
     }

@@ -75,8 +75,7 @@ static Type as_value(Type type)
 // The key of the first list in a table of the settings that holds `name`.
 static Str look_up(const Inference *inference, const char *table, Str name)
 {
-    FOR_EACH_MEMBER(entry, setting(inference->settings, table))
-    {
+    FOR_EACH_MEMBER(entry, setting(inference->settings, table)) {
         if (setting_lists_qualified(entry, "", name))
             return entry->key;
     }

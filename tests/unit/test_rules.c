@@ -35,7 +35,7 @@ static void assert_patterns_compile(const Yaml *node)
             fail_msg("%s:%u: %s", node->path.ptr, node->line, error.message.ptr);
     }
     FOR_EACH_MEMBER(member, node)
-    assert_patterns_compile(member);
+        assert_patterns_compile(member);
 }
 
 TEST(every_profile_loads)

@@ -25,8 +25,7 @@ static Str interpreter_of(Str source)
 bool comment_style_of(CommentStyle *style, const Yaml *settings, Str path, Str source)
 {
     Str interpreter = path_extension(path).len ? (Str){0} : interpreter_of(source);
-    FOR_EACH_MEMBER(entry, setting(settings, "comment_styles"))
-    {
+    FOR_EACH_MEMBER(entry, setting(settings, "comment_styles")) {
         *style = (CommentStyle){
             .line_mark = yaml_text(yaml_get(entry, S("line"))),
             .block_start = yaml_text(yaml_get(entry, S("block_start"))),

@@ -102,8 +102,7 @@ static void read_entries(OperatorEntryVec *entries, Codebase *codebase, Str path
 {
     Arena *arena = codebase->arena;
     const Yaml *document = read_document(codebase, path);
-    FOR_EACH_MEMBER(member, document)
-    {
+    FOR_EACH_MEMBER(member, document) {
         const Yaml *kernel = yaml_get(yaml_get(member, S("kernel")), S("func"));
         const Yaml *infer_meta = yaml_get(yaml_get(member, S("infer_meta")), S("func"));
         OperatorEntry entry = {

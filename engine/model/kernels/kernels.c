@@ -39,8 +39,7 @@ static Str without_namespaces(Arena *arena, Str spelling)
 Str kernel_dtype_name(Arena *arena, const Rules *rules, Str spelling)
 {
     Str name = without_namespaces(arena, spelling);
-    FOR_EACH_MEMBER(dtype, setting(rules->settings, "kernels.dtypes"))
-    {
+    FOR_EACH_MEMBER(dtype, setting(rules->settings, "kernels.dtypes")) {
         if (strvec_has(setting_texts(yaml_get(dtype, S("aliases")), ""), name))
             return dtype->key;
     }

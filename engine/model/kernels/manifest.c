@@ -52,8 +52,7 @@ static StrVec concrete_dtypes(Arena *arena, const Rules *rules, const Kernel *ke
         return kernel->dtypes;
     StrVec dtypes = {0};
     append(arena, &dtypes, all);
-    FOR_EACH_MEMBER(extra, setting(settings, "all_dtypes_by_name"))
-    {
+    FOR_EACH_MEMBER(extra, setting(settings, "all_dtypes_by_name")) {
         if (wildcard_match(extra->key, kernel->name))
             append(arena, &dtypes, setting_texts(extra, ""));
     }

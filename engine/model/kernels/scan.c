@@ -34,7 +34,7 @@ static void *find_needles(Codebase *codebase)
 {
     StrVec *needles = NEW(codebase->arena, StrVec);
     FOR_EACH_MEMBER(form, setting(codebase->rules->settings, "kernels.forms"))
-    strvec_add_once(codebase->arena, needles, str_slice(form->key, 0, NEEDLE_LENGTH));
+        strvec_add_once(codebase->arena, needles, str_slice(form->key, 0, NEEDLE_LENGTH));
     return needles;
 }
 

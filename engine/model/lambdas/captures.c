@@ -326,8 +326,7 @@ static size_t type_size(const Rules *rules, Type type, int *steps_left)
     if (type_is_of(rules, type, "fixed_array"))
         return capped(type_size(rules, type_argument(type, 0), steps_left)
                       * element_count(node_nth(type.node, ROLE_TEMPLATE, 1)));
-    FOR_EACH_MEMBER(entry, setting(rules->settings, "cpp.sizes"))
-    {
+    FOR_EACH_MEMBER(entry, setting(rules->settings, "cpp.sizes")) {
         int64_t size = 0;
         if (setting_lists_qualified(entry, "", type.name) && str_to_integer(&size, entry->key))
             return capped((size_t)size);

@@ -66,8 +66,7 @@ static bool launches_unqualified(Codebase *codebase, const Node *callee)
 
 static bool ends_some_launcher(const Rules *rules, Str name)
 {
-    FOR_EACH_MEMBER(launcher, setting(rules->settings, "device.launchers"))
-    {
+    FOR_EACH_MEMBER(launcher, setting(rules->settings, "device.launchers")) {
         if (str_eq(name_last_part(launcher->text), name))
             return true;
     }

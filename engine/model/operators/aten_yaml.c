@@ -13,8 +13,7 @@ typedef VEC(Row) RowVec;
 static bool dispatches_to(const Yaml *entry, Str key)
 {
     const Yaml *dispatch = yaml_get(entry, S("dispatch"));
-    FOR_EACH_MEMBER(keys, dispatch)
-    {
+    FOR_EACH_MEMBER(keys, dispatch) {
         if (str_contains_word(keys->key, key))
             return true;
     }
@@ -42,7 +41,7 @@ static StrVec texts_of(Arena *arena, const Yaml *value)
     if (yaml_text(value).len)
         VEC_PUSH(arena, &texts, yaml_text(value));
     FOR_EACH_MEMBER(member, value)
-    VEC_PUSH(arena, &texts, yaml_text(member));
+        VEC_PUSH(arena, &texts, yaml_text(member));
     return texts;
 }
 
@@ -101,8 +100,7 @@ const Aten *aten_from_yaml(Arena *arena, const Rules *rules, Str path, Str bytes
         return NULL;
     }
     RowVec rows = {0};
-    FOR_EACH_MEMBER(entry, entries)
-    {
+    FOR_EACH_MEMBER(entry, entries) {
         Str signature = str_trim(yaml_text(yaml_get(entry, S("func"))));
         if (!fits_in_a_row(arena, signature)) {
             error_set(error, "%.*s:%u: expected `func: name(arguments) -> returns` on one line",

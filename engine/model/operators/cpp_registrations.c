@@ -181,8 +181,7 @@ static void read_macro(Reader *reader, const Node *call, const Yaml *roles)
     const Node *library = enclosing_library(reader, call);
     Parts parts = parts_in_library(library, call);
     const Node *argument = node_child(call, ROLE_ARGUMENT);
-    FOR_EACH_MEMBER(role, roles)
-    {
+    FOR_EACH_MEMBER(role, roles) {
         if (str_is(role->text, "namespace"))
             parts.library = node_name(argument);
         else if (str_is(role->text, "key"))

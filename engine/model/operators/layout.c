@@ -31,7 +31,7 @@ static void *build_layout(Codebase *codebase)
     layout->cpp_name = setting_text(layout->cpp, "name");
     const Yaml *backends = setting(layout->settings, "python.backends");
     FOR_EACH_MEMBER(entry, backends)
-    VEC_PUSH(codebase->arena, &layout->backends, read_backend(entry));
+        VEC_PUSH(codebase->arena, &layout->backends, read_backend(entry));
     return layout;
 }
 

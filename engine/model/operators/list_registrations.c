@@ -11,8 +11,7 @@ typedef struct {
 
 static Str entry_name(const Reader *reader, const Yaml *entry)
 {
-    FOR_EACH_MEMBER(member, entry)
-    {
+    FOR_EACH_MEMBER(member, entry) {
         if (setting_lists(reader->cpp, "name_fields", member->key))
             return yaml_text(member);
     }
@@ -35,8 +34,7 @@ static Registration *add_entry(Reader *reader, const Yaml *entry, Str name)
         .section = reader->section,
         .is_autograd = setting_lists(reader->cpp, "autograd_sections", reader->section),
     };
-    FOR_EACH_MEMBER(option, entry)
-    {
+    FOR_EACH_MEMBER(option, entry) {
         draft.is_native |=
             setting_lists(reader->cpp, "native_flags", option->key) && is_set(option);
         if (option->text.len && !setting_lists(reader->cpp, "name_fields", option->key))
@@ -53,8 +51,7 @@ static bool add_dispatch(Reader *reader, const Yaml *entry, Str name, bool is_co
 {
     bool has_key = false;
     const Yaml *dispatch = yaml_get(entry, S("dispatch"));
-    FOR_EACH_MEMBER(line, dispatch)
-    {
+    FOR_EACH_MEMBER(line, dispatch) {
         StrVec keys = str_split(reader->codebase->arena, line->key, S(","));
         FOR_EACH(spaced, keys) {
             Str key = str_trim(*spaced);
@@ -74,8 +71,7 @@ static bool add_dispatch(Reader *reader, const Yaml *entry, Str name, bool is_co
 static void read_entries(Reader *reader, const Yaml *list)
 {
     bool is_copy = setting_selects(reader->cpp, "aten_copies", reader->path);
-    FOR_EACH_MEMBER(entry, list)
-    {
+    FOR_EACH_MEMBER(entry, list) {
         Str name = str_trim(entry_name(reader, entry));
         if (!name.len || add_dispatch(reader, entry, name, is_copy))
             continue;
@@ -93,8 +89,7 @@ RegistrationVec read_list_registrations(Codebase *codebase, Str path)
         read_entries(&reader, document);
         return reader.found;
     }
-    FOR_EACH_MEMBER(section, document)
-    {
+    FOR_EACH_MEMBER(section, document) {
         reader.section = section->key;
         if (setting_lists(reader.cpp, "sections", section->key)
             || setting_lists(reader.cpp, "autograd_sections", section->key))

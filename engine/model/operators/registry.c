@@ -139,9 +139,9 @@ static void *find_library_files(Codebase *codebase)
     const Yaml *blocks = setting(cpp, "library_macros");
     const Yaml *macros = setting(cpp, "registration_macros");
     FOR_EACH_MEMBER(block, blocks)
-    VEC_PUSH(codebase->arena, &needles, block->text);
+        VEC_PUSH(codebase->arena, &needles, block->text);
     FOR_EACH_MEMBER(macro, macros)
-    VEC_PUSH(codebase->arena, &needles, macro->key);
+        VEC_PUSH(codebase->arena, &needles, macro->key);
     StrVec *paths = NEW(codebase->arena, StrVec);
     *paths = file_set_with_any(layout_cpp_sources(codebase), needles);
     return paths;

@@ -12,8 +12,7 @@ static void add_key(Arena *arena, StrVec *keys, Str name)
 // The keys of the table may be patterns.
 static void add_listed(Arena *arena, const Yaml *table, StrVec *keys, Str name)
 {
-    FOR_EACH_MEMBER(entry, table)
-    {
+    FOR_EACH_MEMBER(entry, table) {
         StrVec aliases = wildcard_match(entry->key, name) ? setting_texts(entry, "") : (StrVec){0};
         FOR_EACH(alias, aliases)
             add_key(arena, keys, *alias);
@@ -23,8 +22,7 @@ static void add_listed(Arena *arena, const Yaml *table, StrVec *keys, Str name)
 static void add_with_aliases(Arena *arena, const Yaml *settings, StrVec *keys, Str name)
 {
     const Yaml *synonyms = setting(settings, "synonyms");
-    FOR_EACH_MEMBER(group, synonyms)
-    {
+    FOR_EACH_MEMBER(group, synonyms) {
         if (setting_lists(group, "", name))
             name = group->key;
     }
@@ -53,8 +51,7 @@ static void add_public_names(Arena *arena, const Yaml *settings, StrVec *keys, S
 
 static void add_symbols(Arena *arena, Spellings *spellings, const Yaml *table, bool is_unary)
 {
-    FOR_EACH_MEMBER(entry, table)
-    {
+    FOR_EACH_MEMBER(entry, table) {
         Str key = spelling_key(arena, entry->text);
         if (strvec_has(spellings->calls, key) || strvec_has(spellings->gradients_of, key))
             VEC_PUSH(arena, &spellings->symbols, symbol_key(arena, entry->key, is_unary));
@@ -64,8 +61,7 @@ static void add_symbols(Arena *arena, Spellings *spellings, const Yaml *table, b
 // Calls that a test makes without naming them: `x[i]`, `x.half()`, `x.to(device)`.
 static void add_implied(Arena *arena, const Yaml *settings, Spellings *spellings)
 {
-    FOR_EACH_MEMBER(entry, setting(settings, "implied"))
-    {
+    FOR_EACH_MEMBER(entry, setting(settings, "implied")) {
         if (!strvec_has(spellings->calls, spelling_key(arena, entry->text)))
             continue;
         if (!str_is(entry->key, "move") && !str_is(entry->key, "cast")) {
@@ -76,7 +72,7 @@ static void add_implied(Arena *arena, const Yaml *settings, Spellings *spellings
         FOR_EACH(name, converters)
             add_key(arena, &spellings->symbols, *name);
         FOR_EACH_MEMBER(cast, setting(settings, "casts"))
-        add_key(arena, &spellings->symbols, cast->key);
+            add_key(arena, &spellings->symbols, cast->key);
     }
 }
 

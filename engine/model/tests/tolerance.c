@@ -94,8 +94,7 @@ static WidthVerdict judge_for_any_dtype(const Rules *rules, const Comparison *co
                                         Bounds found)
 {
     Bounds widest = {0, 0};
-    FOR_EACH_MEMBER(entry, setting(tolerance_settings(rules), "baselines"))
-    {
+    FOR_EACH_MEMBER(entry, setting(tolerance_settings(rules), "baselines")) {
         Bounds each = read_bounds(entry, widest);
         widest = (Bounds){fmax(widest.rtol, each.rtol), fmax(widest.atol, each.atol)};
     }

@@ -18,8 +18,7 @@ Str machine_meaning(const Machine *machine, Str spelling)
     const Yaml *functions = setting(machine->settings, "functions");
     if (yaml_get(functions, spelling))
         return spelling;
-    FOR_EACH_MEMBER(function, functions)
-    {
+    FOR_EACH_MEMBER(function, functions) {
         if (setting_lists(function, "", spelling))
             return function->key;
     }

@@ -241,8 +241,7 @@ static Value *number_limits(Evaluator *ev, Value *callee, const Arguments *argum
     (void)callee;
     Value *limits = object_new(ev, NULL);
     Str dtype = dtype_name(value_to_dtype(ev, argument(arguments, 0, NULL)));
-    FOR_EACH_MEMBER(limit, yaml_get(setting(ev->settings, "number_limits"), dtype))
-    {
+    FOR_EACH_MEMBER(limit, yaml_get(setting(ev->settings, "number_limits"), dtype)) {
         Value *number = value_float(ev, 0);
         number->site = site_here(ev, arguments->node);
         if (str_to_double(&number->number, limit->text))
