@@ -2,6 +2,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "engine/base/buf.h"
+#include "engine/config/builtin.h"
 #include "report/report.h"
 
 // Both shells get the same choice of words; they differ in how they are asked and answered.
@@ -61,11 +62,13 @@ static void add_words_function(Buf *out)
     buf_printf(out,
                "%s    case $previous in\n"
                "    --format) echo '%.*s' && return ;;\n"
+               "    --profile) echo '%.*s' && return ;;\n"
                "    --fail-on) echo 'request-changes comment never' && return ;;\n"
                "    --base | --head | --commit | --policy-rev | --rev)\n"
                "        git for-each-ref --format='%%(refname:short)' 2>/dev/null && return ;;\n"
                "    esac\n",
-               words_function_start, STR_ARG(str_join(arena, report_format_names(arena), S(" "))));
+               words_function_start, STR_ARG(str_join(arena, report_format_names(arena), S(" "))),
+               STR_ARG(str_join(arena, builtin_profile_names(arena), S(" "))));
     add_option_cases(out);
     StrVec groups = words_after(arena, S(""));
     buf_printf(out, "    *:) echo '%.*s' ;;\n", STR_ARG(str_join(arena, groups, S(" "))));

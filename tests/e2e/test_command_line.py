@@ -52,7 +52,8 @@ class Arguments(unittest.TestCase):
     def test_bash_completes_commands_options_and_values(self):
         script = run_prcheck("completion", "bash").stdout
         for line, wanted in (("au", "audit"), ("rules d", "dump"), ("--wor", "--worktree"),
-                             ("kernels map --no", "--no-grad"), ("--format sa", "sarif")):
+                             ("kernels map --no", "--no-grad"), ("--format sa", "sarif"),
+                             ("--profile fl", "flag-gems")):
             ask = (f"{script}\nCOMP_WORDS=(prcheck {line}); COMP_CWORD={len(line.split())}\n"
                    '_prcheck; echo "${COMPREPLY[*]}"')
             answer = subprocess.check_output(["bash", "-c", ask], text=True)
