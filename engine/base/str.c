@@ -57,7 +57,8 @@ static const char *find_by_ends(Str text, Str needle)
         Lanes lasts;
         memcpy(&firsts, text.ptr + at, sizeof firsts);
         memcpy(&lasts, text.ptr + at + last, sizeof lasts);
-        Lanes fits = (firsts == (signed char)needle.ptr[0]) & (lasts == (signed char)needle.ptr[last]);
+        Lanes fits =
+            (firsts == (signed char)needle.ptr[0]) & (lasts == (signed char)needle.ptr[last]);
         uint64_t halves[2];
         memcpy(halves, &fits, sizeof halves);
         if (!(halves[0] | halves[1]))

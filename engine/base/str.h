@@ -85,7 +85,8 @@ size_t str_find(Str text, Str needle);
 size_t str_find_last(Str text, Str needle);
 bool str_contains(Str text, Str needle);
 
-// The first place at or after `from` where `word` has no letter, digit or underscore on either side.
+// The first place at or after `from` where `word` has no letter, digit or underscore on either
+// side.
 size_t str_find_word(Str text, Str word, size_t from);
 bool str_contains_word(Str text, Str word);
 
