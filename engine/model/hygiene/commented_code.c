@@ -54,7 +54,7 @@ static Str bare_code(Arena *arena, Language language, Str text)
     Buf code = buf_new(arena);
     text = str_slice(text, 0, LONGEST_LINE);
     Str mark = language == LANG_PYTHON ? S("#") : S("//");
-    for (size_t i = 0; i < text.len && !str_starts_with(str_skip(text, i), mark);) {
+    for (size_t i = 0; text.ptr && i < text.len && !str_starts_with(str_skip(text, i), mark);) {
         buf_add_char(&code, text.ptr[i]);
         i = text.ptr[i] == '"' || text.ptr[i] == '\'' ? skip_quoted(text, i) : i + 1;
     }

@@ -70,15 +70,57 @@ static bool only_looks(Codebase *codebase, const Node *holder)
                || flow_lists(codebase, "view_types", type.name));
 }
 
+const Var *local_around(const Node *holder)
+{
+    bool is_part = node_is(holder, NODE_INDEX)
+                   || (node_is(holder, NODE_MEMBER) && !node_has(holder, FLAG_POINTER));
+    const Var *var = is_part ? node_var(node_child(holder, ROLE_OBJECT)) : NULL;
+    if (!var || !var_owner(var) || !node_is(var->declaration, NODE_VARIABLE))
+        return NULL;
+    Type type = var_type(var);
+    bool has_own_storage =
+        holder->kind == NODE_INDEX ? type.flags & FLAG_ARRAY : type_is_plain_value(type);
+    return has_own_storage ? var : NULL;
+}
+
+bool may_release_by_itself(Codebase *codebase, const Var *local)
+{
+    Type type = var_type(local);
+    const Node *class = type_class(type);
+    if (!class)
+        return !(type.flags & FLAG_POINTER)
+               && !flow_lists(codebase, "resources.handle_types", type.name);
+    FOR_CHILD(member, node_child(class, ROLE_BODY)) {
+        if (member->kind == NODE_FUNCTION)
+            return true;
+    }
+    return node_child(class, ROLE_BASE) || !node_child(class, ROLE_BODY);
+}
+
+// Whether the holder is, or is in, a plain local struct that lets go of nothing and goes nowhere.
+static bool is_dead_end(Question *question, const Node *holder)
+{
+    const Var *local = holder->kind == NODE_VARIABLE ? holder->var : local_around(holder);
+    if (!local || !var_owner(local) || !type_is_plain_value(var_type(local))
+        || !type_class(var_type(local)) || may_release_by_itself(question->codebase, local))
+        return false;
+    FOR_EACH(mention, local->mentions) {
+        const Node *part = (*mention)->role == ROLE_OBJECT ? (*mention)->parent : *mention;
+        if (question->fuel == 0)
+            return false;
+        question->fuel--;
+        if (dispose(question, part) != DISPOSAL_NONE)
+            return false;
+    }
+    return true;
+}
+
 static bool is_deleter(Codebase *codebase, const Node *argument)
 {
     if (node_is_named(argument, NODE_UNARY, "&"))
         argument = node_child(argument, ROLE_VALUE);
     const Var *var = node_var(argument);
-    bool is_callable = var
-                       && (node_is(var->declaration, NODE_FUNCTION)
-                           || type_is_of(codebase->rules, var_type(var), "callable"));
-    return node_is(argument, NODE_LAMBDA) || is_callable
+    return node_is(argument, NODE_LAMBDA)
            || (var && node_is(node_child(var->declaration, ROLE_VALUE), NODE_LAMBDA))
            || (node_is(argument, NODE_NAME)
                && flow_lists(codebase, "resources.deleters", name_last_part(argument->name)));
@@ -93,11 +135,16 @@ static bool comes_with_deleter(Codebase *codebase, const Node *argument)
     return false;
 }
 
-// `from_blob` takes no address but that of a deleter.
-static bool is_given_address(const Node *call)
+// `from_blob` takes no function or address but a deleter, whatever that is called.
+static bool is_given_function(Codebase *codebase, const Node *call)
 {
     FOR_ROLE(argument, call, ROLE_ARGUMENT) {
-        if (node_is_named(argument, NODE_UNARY, "&") && argument != call_argument(call, 0))
+        const Var *var = argument->var;
+        bool is_callable = var
+                           && (node_is(var->declaration, NODE_FUNCTION)
+                               || type_is_of(codebase->rules, var_type(var), "callable"));
+        if (is_callable
+            || (node_is_named(argument, NODE_UNARY, "&") && argument != call_argument(call, 0)))
             return true;
     }
     return false;
@@ -158,8 +205,9 @@ static Disposal dispose_in_call(Question *question, const Node *argument)
     if (calls_listed(codebase, call, "resources.borrowing") || node_child(call, ROLE_LAUNCH))
         return DISPOSAL_NONE;
     if (calls_listed(codebase, call, "resources.adopting_with_deleter"))
-        return comes_with_deleter(codebase, argument) || is_given_address(call) ? DISPOSAL_HANDED
-                                                                                : DISPOSAL_NONE;
+        return comes_with_deleter(codebase, argument) || is_given_function(codebase, call)
+                   ? DISPOSAL_HANDED
+                   : DISPOSAL_NONE;
     bool is_adopting_method = calls_method(call)
                               && (calls_listed(codebase, call, "container_stores")
                                   || calls_listed(codebase, call, "resources.adopting_methods"));
@@ -184,7 +232,7 @@ static Disposal dispose(Question *question, const Node *value)
 {
     Codebase *codebase = question->codebase;
     const Node *holder = disposal_holder(value);
-    if (holder && only_looks(codebase, holder))
+    if (holder && (only_looks(codebase, holder) || is_dead_end(question, holder)))
         return DISPOSAL_NONE;
     if (holder)
         return is_raw_local(codebase, holder) ? DISPOSAL_COPIED : DISPOSAL_HANDED;

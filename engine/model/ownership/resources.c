@@ -274,35 +274,6 @@ static void survey(Journey *journey)
     journey->is_beyond_paths |= is_handed_in_loop && !journey->last_release;
 }
 
-// The local struct or array of which `holder` is a member or element; else NULL.
-static const Var *local_around(const Node *holder)
-{
-    bool is_part = node_is(holder, NODE_INDEX)
-                   || (node_is(holder, NODE_MEMBER) && !node_has(holder, FLAG_POINTER));
-    const Var *var = is_part ? node_var(node_child(holder, ROLE_OBJECT)) : NULL;
-    if (!var || !var_owner(var) || !node_is(var->declaration, NODE_VARIABLE))
-        return NULL;
-    Type type = var_type(var);
-    bool has_own_storage =
-        holder->kind == NODE_INDEX ? type.flags & FLAG_ARRAY : type_is_plain_value(type);
-    return has_own_storage ? var : NULL;
-}
-
-// True unless its type shows that nothing happens when the local dies.
-static bool may_release_by_itself(Codebase *codebase, const Var *local)
-{
-    Type type = var_type(local);
-    const Node *class = type_class(type);
-    if (!class)
-        return !(type.flags & FLAG_POINTER)
-               && !flow_lists(codebase, "resources.handle_types", type.name);
-    FOR_CHILD(member, node_child(class, ROLE_BODY)) {
-        if (member->kind == NODE_FUNCTION)
-            return true;
-    }
-    return node_child(class, ROLE_BASE) || !node_child(class, ROLE_BODY);
-}
-
 static Outcome follow_local(Codebase *codebase, Site acquisition, const Node *holder)
 {
     const Var *whole = local_around(holder);
