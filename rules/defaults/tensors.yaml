@@ -82,7 +82,7 @@ tests:
                   triu, "*layer_norm", layernorm, "*group_norm", groupnorm, "*batch_norm", "batchnorm*",
                   rms_norm, rmsnorm, normalize, dropout, uniform, normal, random, bernoulli,
                   exponential, fill, zero, fill_diagonal, "scatter*", index_put, index_add, index_fill,
-                  masked_fill, gelu, silu, relu, leakyrelu, softplus]
+                  masked_fill, conj, "resolve_*", gelu, silu, relu, leakyrelu, softplus]
     reduces: [sum, nansum, mean, prod, max, min, amax, amin, argmax, argmin, median, mode, all, any,
               logsumexp, std, var, count_nonzero]
     multiplies_matrices: [mm, bmm, matmul, addmm, baddbmm]
@@ -104,7 +104,8 @@ tests:
     quantizes: ["*quantize*", "*Quantize*", "*dequant*", "*fp8*", "*FP8*", "*int8*", "*int4*", "*fp4*"]
     # The steps of a comparison by hand: `(a - b).abs().max() < bound`, `(a == b).all()`.
     subtracts: [sub, subtract, dist, mse_loss, l1_loss, cosine_similarity]
-    bounds: [lt, le, less, less_equal, gt, ge, eq]
+    bounds: [lt, le, less, less_equal, eq]
+    bounds_second: [gt, ge, greater, greater_equal]
     keeps_verdict: [all]
 
   # Methods and constructors that are named after a dtype.

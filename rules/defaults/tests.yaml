@@ -16,6 +16,9 @@ tests:
   option_hook: pytest_addoption
   # Past this many tests that mention one operator, what is still missing is "could not verify".
   most_for_one_operator: 1000
+  # If a change reaches more tests than this, those that it does not edit run each value of their
+  # parameters once, rather than their combinations.
+  most_run_in_full: 40
 
   # Device names: those of the back end under review, the usual one first; and the reference.
   devices: [cuda, xpu, npu, musa, mlu, mps, hpu, privateuseone]
@@ -192,8 +195,8 @@ tests:
     record_type: [collections.namedtuple]
     number_limits: [torch.finfo, numpy.finfo]
     infinity: [math.inf, numpy.inf, torch.inf]
-    square_root: [math.sqrt]
-    multiply_all: [math.prod]
+    square_root: [math.sqrt, numpy.sqrt]
+    multiply_all: [math.prod, numpy.prod]
     # Modules
     sequential: [torch.nn.Sequential]
     same_object: [self.to, self.eval, self.train, self.cpu, self.cuda, self.xpu, self.npu, self.musa,

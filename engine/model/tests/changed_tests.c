@@ -12,6 +12,8 @@ typedef struct {
     Map counterparts; // by run: the run of the test with the same file, class and name
 } ChangedTests;
 
+typedef const TestRun *Runs(Codebase *codebase, TestCase test);
+
 static Str path_on_other_side(const Change *change, Str path, bool is_head)
 {
     const ChangedFile *file =
@@ -23,7 +25,8 @@ static Str path_on_other_side(const Change *change, Str path, bool is_head)
     return is_head ? file->old_path : file->path;
 }
 
-static const TestRun *find_counterpart(const Revisions *revisions, TestCase test, bool is_head)
+static const TestRun *find_counterpart(const Revisions *revisions, TestCase test, bool is_head,
+                                       Runs *runs)
 {
     Codebase *other = is_head ? revisions->base : revisions->head;
     Str path = path_on_other_side(revisions->change, test.path, is_head);
@@ -36,10 +39,25 @@ static const TestRun *find_counterpart(const Revisions *revisions, TestCase test
         const Part *part = parts->items[i];
         if (str_eq(node_name(part->owner), node_name(test.owner))
             && outline_collects(other, outline, part->owner))
-            return test_run(other,
-                            (TestCase){outline->path, part->owner, {outline->path, part->node}});
+            return runs(other, (TestCase){outline->path, part->owner, {outline->path, part->node}});
     }
     return NULL;
+}
+
+// Lines that the base loses count for the head's test too, by way of the gap that they leave.
+static bool is_edited(const Change *change, TestCase test, bool is_head)
+{
+    Str path = test.function.path;
+    const ChangedFile *file =
+        is_head ? change_file(change, path) : change_file_by_old_path(change, path);
+    for (size_t i = 0; file && i < file->hunks.count; i++) {
+        const Hunk *hunk = &file->hunks.items[i];
+        uint32_t start = is_head ? hunk->new_start : hunk->old_start;
+        uint32_t end = start + (is_head ? hunk->new_count : hunk->old_count);
+        if (start <= node_last_line(test.function.node) && end >= node_line(test.function.node))
+            return true;
+    }
+    return false;
 }
 
 static void add_side(const Revisions *revisions, ChangedTests *changed, Map *seen, bool is_head)
@@ -47,11 +65,16 @@ static void add_side(const Revisions *revisions, ChangedTests *changed, Map *see
     Codebase *codebase = is_head ? revisions->head : revisions->base;
     Arena *arena = revisions->head->arena;
     Selection selection = select_by_change(codebase, revisions->change, is_head);
+    size_t most = setting_count(codebase->rules->settings, "tests.most_run_in_full");
     if (is_head && selection.obstacle.kind == OBSTACLE_FILE)
         changed->obstacle = selection.obstacle;
     FOR_EACH(test, selection.tests) {
-        const TestRun *run = test_run(codebase, *test);
-        const TestRun *pair[] = {run, find_counterpart(revisions, *test, is_head)};
+        // An edit to what very many tests share shows in a glance at each.
+        bool is_bystander =
+            selection.tests.count > most && !is_edited(revisions->change, *test, is_head);
+        Runs *runs = is_bystander ? test_glance : test_run;
+        const TestRun *pair[] = {runs(codebase, *test),
+                                 find_counterpart(revisions, *test, is_head, runs)};
         for (size_t i = 0; i < COUNT_OF(pair); i++) {
             if (!pair[i] || map_get_pointer(seen, pair[i]))
                 continue;

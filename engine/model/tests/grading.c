@@ -120,11 +120,11 @@ Obstacle hidden_use(const Subject *subject, const TestRun *run)
     return run->blind_spot;
 }
 
-// By whole words: `test_layer_norm_half` is named after `layer_norm`, `test_expand` not after
-// `exp`.
-static bool is_named_after(Arena *arena, Str test, Str key)
+bool is_named_after(const Subject *subject, TestCase test)
 {
-    StrVec words = str_split(arena, test, S("_"));
+    Arena *arena = subject->codebase->arena;
+    Str key = spelling_key(arena, subject->op->name);
+    StrVec words = str_split(arena, test.function.node->name, S("_"));
     for (size_t first = 0; first < words.count; first++) {
         Str rest = key;
         for (size_t i = first; i < words.count && rest.len; i++) {
@@ -142,9 +142,7 @@ static bool is_named_after(Arena *arena, Str test, Str key)
 // Composite operators and the product's own functions run other operators.
 static const OperatorUse *find_indirect_use(const Subject *subject, const TestRun *run)
 {
-    Arena *arena = subject->codebase->arena;
-    if (!is_named_after(arena, run->test.function.node->name,
-                        spelling_key(arena, subject->op->name)))
+    if (!is_named_after(subject, run->test))
         return NULL;
     FOR_EACH(each, run->uses) {
         const OperatorUse *use = *each;

@@ -21,3 +21,7 @@ const OperatorUse *find_use(const Subject *subject, const TestRun *run, Place pl
 // Where the test may run the operator unseen: it goes to code outside the tree, or part of the test
 // was not followed.
 Obstacle hidden_use(const Subject *subject, const TestRun *run);
+
+// By whole words: `test_layer_norm_half` is named after `layer_norm`, `test_expand` not after
+// `exp`.
+bool is_named_after(const Subject *subject, TestCase test);

@@ -124,6 +124,17 @@ static bool is_complete(const Gatherer *gatherer)
            && (!autograd_registration(op) || tests->gradients.grade == GRADE_PROPER);
 }
 
+// Most tests that mention `sum` or `*` only prepare their inputs or reference with it.
+static bool may_run_it(const Gatherer *gatherer, TestCase test, bool names_it)
+{
+    const Subject *subject = &gatherer->results;
+    if (names_it && is_named_after(subject, test))
+        return true;
+    const TestRun *glance = test_glance(subject->codebase, test);
+    return glance->is_skipped || find_use(subject, glance, PLACE_DEVICE)
+           || find_use(subject, glance, PLACE_UNKNOWN) || hidden_use(subject, glance).kind;
+}
+
 // False once no more tests may be run.
 static bool add_selection(Gatherer *gatherer, Selection selection, bool names_it)
 {
@@ -137,8 +148,10 @@ static bool add_selection(Gatherer *gatherer, Selection selection, bool names_it
         if (map_has(&gatherer->runs_seen, key))
             continue;
         map_put(codebase->arena, &gatherer->runs_seen, key, NULL);
-        add_run(gatherer, test_run_about(codebase, *test, gatherer->tests->spellings.words),
-                names_it);
+        bool is_needed = names_it && gatherer->tests->results.grade < GRADE_PROPER;
+        if (is_needed || may_run_it(gatherer, *test, names_it))
+            add_run(gatherer, test_run_about(codebase, *test, gatherer->tests->spellings.words),
+                    names_it);
     }
     if (names_it)
         add_obstacle(gatherer->tests, selection.obstacle);
@@ -162,12 +175,11 @@ static void add_tests_in_other_languages(Gatherer *gatherer)
 {
     Codebase *codebase = gatherer->results.codebase;
     OperatorTests *tests = gatherer->tests;
-    if (tests->results.grade >= GRADE_UNVERIFIED)
+    if (tests->results.grade > GRADE_UNVERIFIED)
         return;
     Str path = foreign_test_naming(codebase, gatherer->results.op->name);
     if (path.len)
-        keep_better_grading(&tests->results,
-                            (Grading){GRADE_UNVERIFIED, .obstacle = {OBSTACLE_LANGUAGE, {path}}});
+        tests->results = (Grading){GRADE_UNVERIFIED, .obstacle = {OBSTACLE_LANGUAGE, {path}}};
 }
 
 static void *new_tests_cache(Codebase *codebase)

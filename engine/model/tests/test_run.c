@@ -21,12 +21,18 @@ typedef struct {
     Arena *pass_arena;
     size_t budget;
     size_t steps_left;
+    bool is_glance;
     bool has_test;
     bool has_live_row;
     StrVec keys;          // of the operator that it is run for, or none
     bool is_narrowed;     // to the rows that name that
     bool needs_narrowing; // to be worth running, since a run of all rows is at hand
 } Runner;
+
+typedef struct {
+    const TestRun *whole;
+    const TestRun *glance;
+} KnownRuns;
 
 static const char *const obstacle_keys[OBSTACLE_KIND_COUNT] = {
     [OBSTACLE_NONE] = "call",           [OBSTACLE_BUDGET] = "budget",
@@ -119,7 +125,7 @@ static void run_rows(Runner *runner, Evaluator *ev, const TestPlan *plan)
         ev->has_draws_left = false;
         run_row(runner, ev, plan, i, true);
     }
-    if (total == longest || runner->choices.reversed)
+    if (total == longest || runner->is_glance || runner->choices.reversed)
         return;
     size_t stale_limit = STALE_ROWS + STALE_ROWS_PER_VALUE * longest;
     size_t stale = 0;
@@ -197,33 +203,28 @@ static void run_other_passes(Runner *runner)
     }
 }
 
-// True if only the rows that name one of `keys` were run.
-static bool evaluate_test(Codebase *codebase, TestRun *run, StrVec keys, bool needs_narrowing)
+static const TestRun *evaluate_test(Runner *runner, TestCase test)
 {
+    Codebase *codebase = runner->codebase;
     Arena *scratch = arena_new();
-    size_t budget = setting_count(codebase->rules->settings, "limits.evaluator_steps");
-    Runner runner = {
-        .codebase = codebase,
-        .run = run,
-        .recorder = recorder_new(codebase->arena, scratch, run),
-        .choices = {.arena = scratch},
-        .pass_arena = arena_child(scratch),
-        .budget = budget,
-        .steps_left = budget,
-        .keys = keys,
-        .needs_narrowing = needs_narrowing,
-    };
-    run_pass(&runner);
-    bool is_cut_short = runner.steps_left == 0;
+    TestRun *run = runner->run = NEW(codebase->arena, TestRun);
+    run->test = test;
+    runner->recorder = recorder_new(codebase->arena, scratch, run);
+    runner->choices.arena = scratch;
+    runner->pass_arena = arena_child(scratch);
+    runner->budget = setting_count(codebase->rules->settings, "limits.evaluator_steps");
+    runner->steps_left = runner->budget;
+    run_pass(runner);
+    bool is_cut_short = runner->steps_left == 0;
     if (is_cut_short) {
-        run->obstacle = (Obstacle){OBSTACLE_BUDGET, run->test.function};
+        run->obstacle = (Obstacle){OBSTACLE_BUDGET, test.function};
         run->blind_spot = run->escape = run->obstacle;
-    } else if (runner.is_narrowed || !needs_narrowing) {
-        run_other_passes(&runner);
+    } else if (!runner->is_glance && (runner->is_narrowed || !runner->needs_narrowing)) {
+        run_other_passes(runner);
     }
-    run->is_skipped = runner.has_test && !runner.has_live_row && !is_cut_short;
+    run->is_skipped = runner->has_test && !runner->has_live_row && !is_cut_short;
     arena_free(scratch);
-    return runner.is_narrowed;
+    return run;
 }
 
 Str test_case_key(Arena *arena, TestCase test)
@@ -238,23 +239,41 @@ static void *new_run_cache(Codebase *codebase)
     return NEW(codebase->arena, Map);
 }
 
-const TestRun *test_run_about(Codebase *codebase, TestCase test, StrVec keys)
+static KnownRuns *known_runs(Codebase *codebase, TestCase test)
 {
     Map *cache = codebase_model(codebase, new_run_cache);
     Str key = test_case_key(codebase->arena, test);
-    const TestRun *whole = map_get(cache, key);
-    if (whole && !(whole->has_many_rows && keys.count))
-        return whole;
-    TestRun *run = NEW(codebase->arena, TestRun);
-    run->test = test;
-    if (evaluate_test(codebase, run, keys, whole != NULL))
+    KnownRuns *known = map_get(cache, key);
+    if (!known) {
+        known = NEW(codebase->arena, KnownRuns);
+        map_put(codebase->arena, cache, key, known);
+    }
+    return known;
+}
+
+const TestRun *test_run_about(Codebase *codebase, TestCase test, StrVec keys)
+{
+    KnownRuns *known = known_runs(codebase, test);
+    if (known->whole && !(known->whole->has_many_rows && keys.count))
+        return known->whole;
+    Runner runner = {.codebase = codebase, .keys = keys, .needs_narrowing = known->whole != NULL};
+    const TestRun *run = evaluate_test(&runner, test);
+    if (runner.is_narrowed)
         return run;
-    if (!whole)
-        map_put(codebase->arena, cache, key, run);
-    return whole ? whole : run;
+    if (!known->whole)
+        known->whole = run;
+    return known->whole;
 }
 
 const TestRun *test_run(Codebase *codebase, TestCase test)
 {
     return test_run_about(codebase, test, (StrVec){0});
+}
+
+const TestRun *test_glance(Codebase *codebase, TestCase test)
+{
+    KnownRuns *known = known_runs(codebase, test);
+    if (!known->glance)
+        known->glance = evaluate_test(&(Runner){.codebase = codebase, .is_glance = true}, test);
+    return known->glance;
 }

@@ -144,7 +144,7 @@ typedef struct {
     StrVec host_keys; // of the operators that made the reference
 } Comparison;
 
-// The name of something that code outside the tree is given, or is called by.
+// The name of something that code outside the tree is given.
 typedef struct {
     Str key; // see spelling_key
     Obstacle obstacle;
@@ -174,6 +174,9 @@ const TestRun *test_run(Codebase *codebase, TestCase test);
 // The same; but a large test that is parametrised over operators runs only the rows that name one
 // of `keys`, and so gets further with those.
 const TestRun *test_run_about(Codebase *codebase, TestCase test, StrVec keys);
+
+// A cheap look at which operators it runs: each value of each parameter once, on the usual path.
+const TestRun *test_glance(Codebase *codebase, TestCase test);
 
 // Adds `more` to `inputs`; true if that taught anything but one more of many shapes.
 bool inputs_merge(Arena *arena, Inputs *inputs, const Inputs *more);

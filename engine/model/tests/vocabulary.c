@@ -138,9 +138,10 @@ static const char *const tensor_lists[TENSOR_ROLE_COUNT] = {
 
 // In the order of the bits of TensorTrait.
 static const char *const trait_lists[] = {
-    "gives_bool", "gives_index",         "gives_float", "gives_pair", "keeps_shape",
-    "reduces",    "multiplies_matrices", "moves_data",  "is_random",  "is_blank",
-    "subtracts",  "keeps_verdict",       "bounds",      "is_unset",   "quantizes",
+    "gives_bool",  "gives_index", "gives_float",         "gives_pair",
+    "keeps_shape", "reduces",     "multiplies_matrices", "moves_data",
+    "is_random",   "is_blank",    "subtracts",           "keeps_verdict",
+    "bounds",      "is_unset",    "quantizes",           "bounds_second",
 };
 
 static void *build_vocabulary(Codebase *codebase)

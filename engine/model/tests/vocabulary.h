@@ -142,8 +142,9 @@ typedef enum {
     TRAIT_BOUNDS = 1 << 12,
     TRAIT_IS_UNSET = 1 << 13,
     TRAIT_QUANTIZES = 1 << 14,
-    TRAIT_IN_ATEN = 1 << 15, // these two come from the ATen table
-    TRAIT_ELEMENTWISE = 1 << 16,
+    TRAIT_BOUNDS_SECOND = 1 << 15,
+    TRAIT_IN_ATEN = 1 << 16, // these two come from the ATen table
+    TRAIT_ELEMENTWISE = 1 << 17,
 } TensorTrait;
 
 typedef struct {

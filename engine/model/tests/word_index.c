@@ -77,6 +77,8 @@ static WordSet *index_words(Arena *arena, Str text)
 {
     WordSet *set = NEW(arena, WordSet);
     grow(arena, set);
+    if (str_contains(text, S("import *")))
+        add_word(arena, set, S("*"));
     WordReader reader = {text};
     Str word;
     Str recent[RECENT_WORDS] = {0};

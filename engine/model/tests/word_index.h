@@ -4,7 +4,7 @@
 #include "engine/model/codebase.h"
 
 // `key` is a spelling_key. The ends of a test's name count as words: `test_accuracy_layer_norm`
-// holds `layernorm`. A file that cannot be read holds nothing.
+// holds `layernorm`, and `import *` holds `*`. A file that cannot be read holds nothing.
 bool file_has_word(Codebase *codebase, Str path, Str key);
 
 // The same for many files at once. It reads nothing until it is asked.

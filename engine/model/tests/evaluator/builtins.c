@@ -383,7 +383,7 @@ static Value *builtin_eval(Evaluator *ev, const Arguments *arguments)
         has_more = str_cut(&part, &rest, rest, S("."));
         value = get_attribute(ev, arguments->node, value, part);
     }
-    return value ? value : call_unknown(ev, code, arguments);
+    return value ? value : call_unknown(ev, ev->none, arguments);
 }
 
 static Value *builtin_getattr(Evaluator *ev, const Arguments *arguments)

@@ -302,7 +302,10 @@ const Claim *operator_claim(Evaluator *ev, const TensorCall *call)
     Value *first = argument(call->arguments, 0, NULL);
     Value *second = argument(call->arguments, 1, NULL);
     const Claim *earlier = first ? first->claim : NULL;
-    if (earlier && earlier->is_difference && (traits & TRAIT_BOUNDS)) {
+    // In `limit > difference` it is the second that is bounded.
+    if ((traits & TRAIT_BOUNDS_SECOND) && second && second->claim)
+        earlier = second->claim;
+    if (earlier && earlier->is_difference && (traits & (TRAIT_BOUNDS | TRAIT_BOUNDS_SECOND))) {
         Claim *bounded = NEW(ev->arena, Claim);
         *bounded = *earlier;
         bounded->is_difference = false;

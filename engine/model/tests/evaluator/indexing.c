@@ -87,6 +87,24 @@ static bool gathers(ValueVec parts)
     return false;
 }
 
+// Known only for whole slices followed by one line of indices, as in `x[:, order]`.
+static Layout gathered_layout(Layout layout, ValueVec parts)
+{
+    int axis = (int)parts.count - 1;
+    const Tensor *indices = parts.count ? VEC_LAST(parts)->tensor : NULL;
+    if (!indices || indices->layout.rank != 1 || indices->dtype == DTYPE_BOOL
+        || axis >= layout.rank)
+        return layout_unknown();
+    for (int i = 0; i < axis; i++) {
+        if (parts.items[i]->kind != VALUE_SLICE)
+            return layout_unknown();
+        slice_axis(&layout, i, parts.items[i]);
+    }
+    layout.sizes[axis] = indices->layout.sizes[0];
+    layout.has_unknown_sizes |= indices->layout.has_unknown_sizes;
+    return layout_contiguous(layout);
+}
+
 static const TensorWord *implied_word(Evaluator *ev, const char *setting_path)
 {
     return vocabulary_tensor_word(ev->vocabulary, setting_text(ev->settings, setting_path));
@@ -96,9 +114,12 @@ Value *tensor_index(Evaluator *ev, const Node *node, Value *tensor, Value *index
 {
     ValueVec parts = index_parts(ev, index);
     Arguments arguments = arguments_of(ev, node, tensor, index);
-    if (!spend(ev, parts.count) || gathers(parts))
-        return apply_operator(
+    if (!spend(ev, parts.count) || gathers(parts)) {
+        Value *result = apply_operator(
             ev, &(TensorCall){implied_word(ev, "implied.gather"), &arguments, tensor});
+        result->tensor->layout = gathered_layout(tensor->tensor->layout, parts);
+        return result;
+    }
     Value *view = view_with_layout(ev, tensor, indexed_layout(tensor->tensor->layout, parts));
     add_step(ev, &(TensorCall){implied_word(ev, "implied.slice"), &arguments, tensor}, view,
              (ValueVec){&tensor, 1, 1});

@@ -2,17 +2,34 @@
 #include "engine/model/tests/evaluator/tensor.h"
 
 // A helper that ships with the product, and compares, is followed like any other test code.
+static bool is_test_helper(Evaluator *ev, const Node *definition)
+{
+    Str text = node_text(definition);
+    StrVec signs = setting_texts(ev->settings, "signs_of_helpers");
+    FOR_EACH(sign, signs) {
+        if (str_contains(text, *sign))
+            return true;
+    }
+    return false;
+}
+
+static void *new_definition_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
 bool is_code_under_test(Evaluator *ev, Site definition)
 {
     if (path_code_kind(ev->codebase->rules, definition.path) == CODE_TEST)
         return false;
-    Str text = node_text(definition.node);
-    StrVec signs = setting_texts(ev->settings, "signs_of_helpers");
-    FOR_EACH(sign, signs) {
-        if (str_contains(text, *sign))
-            return false;
+    Map *cache = codebase_model(ev->codebase, new_definition_cache);
+    bool *is_product = map_get_pointer(cache, definition.node);
+    if (!is_product) {
+        is_product = NEW(ev->codebase->arena, bool);
+        *is_product = !is_test_helper(ev, definition.node);
+        map_put_pointer(ev->codebase->arena, cache, definition.node, is_product);
     }
-    return true;
+    return *is_product;
 }
 
 Value *layer_new(Evaluator *ev, Str name, const Arguments *arguments)

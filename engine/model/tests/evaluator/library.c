@@ -250,20 +250,6 @@ static Value *number_limits(Evaluator *ev, Value *callee, const Arguments *argum
     return limits;
 }
 
-static Value *compute_number(Evaluator *ev, Value *callee, const Arguments *arguments)
-{
-    Value *first = argument_or_unknown(ev, arguments, 0, NULL);
-    if (value_role(ev, callee) == LIBRARY_SQUARE_ROOT)
-        return value_is_number(first) ? value_float(ev, sqrt(first->number))
-                                      : value_derived(ev, arguments->node, first, NULL);
-    ValueVec factors;
-    value_items(&factors, ev, first);
-    Value *product = value_integer(ev, 1);
-    FOR_EACH(factor, factors)
-        product = apply_binary(ev, arguments->node, S("*"), product, *factor);
-    return product;
-}
-
 static Value *make_layer(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
     if (value_role(ev, callee) == LIBRARY_LAYER)
@@ -334,8 +320,26 @@ static Value *tensor_function(Evaluator *ev, Value *callee, const Arguments *arg
                : result;
 }
 
+// NumPy gives a plain number for `log(2)`, and for `randint(1, 9)` with no size.
+static bool gives_number(Evaluator *ev, Str name, const Arguments *arguments)
+{
+    TensorRole role = vocabulary_tensor_word(ev->vocabulary, name)->role;
+    size_t count = arguments->positional.count;
+    FOR_EACH(value, arguments->positional) {
+        if (!value_is_scalar(*value))
+            return false;
+    }
+    if (argument(arguments, BY_KEYWORD, "size") || argument(arguments, BY_KEYWORD, "shape"))
+        return false;
+    bool is_elementwise = vocabulary_tensor_word(ev->vocabulary, name)->traits & TRAIT_ELEMENTWISE;
+    return (is_elementwise && count > 0) || (role == TENSOR_FROM_LAST_SIZES && count <= 2)
+           || (role == TENSOR_FROM_SIZES && count == 0);
+}
+
 static Value *host_function(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
+    if (gives_number(ev, name_last_part(callee->text), arguments))
+        return value_some_number(ev, arguments->node);
     Modes modes = ev->modes;
     ev->modes.default_place = PLACE_HOST;
     ev->modes.default_dtype = DTYPE_FLOAT64;
@@ -346,6 +350,22 @@ static Value *host_function(Evaluator *ev, Value *callee, const Arguments *argum
         result->tensor->is_array = true;
     }
     return result;
+}
+
+static Value *compute_number(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Value *first = argument_or_unknown(ev, arguments, 0, NULL);
+    if (first->tensor)
+        return host_function(ev, callee, arguments);
+    if (value_role(ev, callee) == LIBRARY_SQUARE_ROOT)
+        return value_is_number(first) ? value_float(ev, sqrt(first->number))
+                                      : value_some_number(ev, arguments->node);
+    ValueVec factors;
+    value_items(&factors, ev, first);
+    Value *product = value_integer(ev, 1);
+    FOR_EACH(factor, factors)
+        product = apply_binary(ev, arguments->node, S("*"), product, *factor);
+    return product;
 }
 
 static Handler *const handlers[LIBRARY_ROLE_COUNT] = {

@@ -3,6 +3,7 @@
 
 #include "engine/model/python_names.h"
 #include "engine/model/tests/evaluator/evaluator.h"
+#include "engine/model/tests/word_index.h"
 
 Scope *scope_new(Evaluator *ev, Scope *outer)
 {
@@ -207,9 +208,9 @@ void run_module_effects(Evaluator *ev)
 
 static bool may_supply(Evaluator *ev, Str path, Str name)
 {
-    Str text;
-    return path.len && codebase_text(&text, ev->codebase, path)
-           && (str_contains_word(text, name) || str_contains(text, S("import *")));
+    return path.len
+           && (file_has_word(ev->codebase, path, name)
+               || file_has_word(ev->codebase, path, S("*")));
 }
 
 static Value *from_star_imports(Evaluator *ev, Scope *scope, Str name)

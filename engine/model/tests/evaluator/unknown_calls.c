@@ -40,8 +40,6 @@ Value *call_unknown(Evaluator *ev, Value *callee, const Arguments *arguments)
     Value *result = value_derived(ev, arguments->node, callee, NULL);
     ValueVec given = flatten_arguments(ev, arguments);
     bool matters = callee->lineage != NULL;
-    hand_over_name(ev, call_name(arguments->node), arguments->node);
-    hand_over(ev, callee, arguments->node);
     FOR_EACH(value, given) {
         result = value_derived(ev, arguments->node, result, *value);
         matters |= could_matter(ev, *value);
