@@ -6,8 +6,6 @@
 
 enum {
     MAX_THREADS = 32,
-    // Fewer pieces than this are done sooner than a thread starts.
-    PIECES_PER_THREAD = 4,
     // The same as a main thread has, whatever the C library's default.
     STACK_SIZE = 8 * 1024 * 1024,
 };
@@ -33,12 +31,15 @@ static size_t core_count(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-void parallel_for_each(size_t count, size_t threads, void (*work)(void *, size_t), void *context)
+void parallel_for_each(size_t count, size_t grain, size_t threads, void (*work)(void *, size_t),
+                       void *context)
 {
     Queue queue = {.count = count, .work = work, .context = context};
-    size_t wanted = threads ? threads : core_count();
-    if (wanted > count / PIECES_PER_THREAD)
-        wanted = count / PIECES_PER_THREAD;
+    size_t wanted = count / grain;
+    if (wanted > 1 && threads == 0)
+        threads = core_count();
+    if (wanted > threads)
+        wanted = threads;
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -4,5 +4,6 @@
 #include <stddef.h>
 
 // Calls `work(context, i)` for each i below `count`, on at most `threads` threads (zero: one for
-// each core), and returns when all are done.
-void parallel_for_each(size_t count, size_t threads, void (*work)(void *, size_t), void *context);
+// each core), and returns when all are done. Fewer than `grain` pieces are not worth a thread.
+void parallel_for_each(size_t count, size_t grain, size_t threads, void (*work)(void *, size_t),
+                       void *context);

@@ -5,6 +5,10 @@
 #include "engine/base/path.h"
 #include "engine/model/wording.h"
 
+enum {
+    SEARCHES_PER_THREAD = 16, // fewer files are searched sooner than a thread starts
+};
+
 typedef struct {
     void *(*build)(Codebase *);
     void *model;
@@ -183,31 +187,63 @@ const Yaml *codebase_yaml(Codebase *codebase, Str path)
 }
 
 typedef struct {
-    Codebase *codebase;
-    StrVec paths;
-    Language *languages; // when parsing
-    StrVec needles;      // when searching
-    bool *matches;
-} FileWork;
+    const Codebase *codebase;
+    Str path;
+    Language language;
+} FileToParse;
 
-static void parse_ahead(void *context, size_t index)
+typedef VEC(FileToParse) FileToParseVec;
+
+static void plan_parse(FileToParseVec *files, const Codebase *codebase, Str path)
 {
-    const FileWork *work = context;
-    if (work->languages[index] == LANG_NONE)
-        return;
-    const CodebaseState *state = work->codebase->state;
-    Blob blob = snapshot_read(work->codebase->snapshot, work->paths.items[index]);
+    Language language = path_language(codebase->rules, path);
+    if (language != LANG_NONE)
+        VEC_PUSH(codebase->arena, files, (FileToParse){codebase, path, language});
+}
+
+static void parse_ahead(void *files, size_t index)
+{
+    const FileToParse *file = (const FileToParse *)files + index;
+    const CodebaseState *state = file->codebase->state;
+    Blob blob = snapshot_read(file->codebase->snapshot, file->path);
     if (blob.status == BLOB_READ && !first_long_line(blob.bytes, state->max_line_length))
-        parse_cache_tree(state->cache, blob, work->languages[index], state->max_depth);
+        parse_cache_tree(state->cache, blob, file->language, state->max_depth);
+}
+
+static void parse_all(const Codebase *codebase, FileToParseVec files)
+{
+    parallel_for_each(files.count, 1, parse_cache_threads(codebase->state->cache), parse_ahead,
+                      files.items);
 }
 
 void codebase_prefetch(Codebase *codebase, StrVec paths)
 {
-    FileWork work = {codebase, paths, NEW_ARRAY(codebase->arena, Language, paths.count)};
-    for (size_t i = 0; i < paths.count; i++)
-        work.languages[i] = path_language(codebase->rules, paths.items[i]);
-    parallel_for_each(paths.count, parse_cache_threads(codebase->state->cache), parse_ahead, &work);
+    FileToParseVec files = {0};
+    FOR_EACH(path, paths)
+        plan_parse(&files, codebase, *path);
+    parse_all(codebase, files);
 }
+
+void revisions_prefetch(const Revisions *revisions)
+{
+    FileToParseVec files = {0};
+    FOR_EACH(file, revisions->change->files) {
+        CodeKind kind = path_code_kind(revisions->head->rules, file->path);
+        if (file->kind == FILE_DELETED || (kind != CODE_PRODUCT && kind != CODE_TEST))
+            continue;
+        plan_parse(&files, revisions->head, file->path);
+        if (file->kind != FILE_ADDED && file->hunks.count)
+            plan_parse(&files, revisions->base, file->old_path);
+    }
+    parse_all(revisions->head, files);
+}
+
+typedef struct {
+    Codebase *codebase;
+    StrVec paths;
+    StrVec needles;
+    bool *matches;
+} FileWork;
 
 static void search_file(void *context, size_t index)
 {
@@ -224,7 +260,8 @@ StrVec codebase_search(Codebase *codebase, StrVec paths, StrVec needles)
     Arena *scratch = arena_new();
     FileWork work = {.codebase = codebase, .paths = paths, .needles = needles};
     work.matches = NEW_ARRAY(scratch, bool, paths.count);
-    parallel_for_each(paths.count, parse_cache_threads(codebase->state->cache), search_file, &work);
+    parallel_for_each(paths.count, SEARCHES_PER_THREAD, parse_cache_threads(codebase->state->cache),
+                      search_file, &work);
     StrVec found = {0};
     for (size_t i = 0; i < paths.count; i++) {
         if (work.matches[i])

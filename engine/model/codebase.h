@@ -71,6 +71,9 @@ WordSearch *codebase_words(Codebase *codebase, Str path);
 // Reads and parses files on all cores, ahead of the calls above.
 void codebase_prefetch(Codebase *codebase, StrVec paths);
 
+// The same for both sides of the product and test code that the change adds or edits.
+void revisions_prefetch(const Revisions *revisions);
+
 // The files that a list of path patterns in the rules selects, sorted; excluded ones left out.
 StrVec codebase_files(Codebase *codebase, const Yaml *parent, const char *setting_path);
 

@@ -139,13 +139,7 @@ static void open_revisions(Reviewer *reviewer, ParseCache *cache)
         codebase_set_aten(reviewer->revisions.base, reviewer->request->aten);
         codebase_set_aten(reviewer->revisions.head, reviewer->request->aten);
     }
-    StrVec code = {0};
-    FOR_EACH(file, change->files) {
-        CodeKind kind = path_code_kind(reviewer->rules, file->path);
-        if (file->kind != FILE_DELETED && (kind == CODE_PRODUCT || kind == CODE_TEST))
-            VEC_PUSH(arena, &code, file->path);
-    }
-    codebase_prefetch(reviewer->revisions.head, code);
+    revisions_prefetch(&reviewer->revisions);
 }
 
 Review *review_run(Arena *arena, const ReviewRequest *request, Error *error)

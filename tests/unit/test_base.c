@@ -175,7 +175,7 @@ static void count_visit(void *visits, size_t index)
 TEST(parallel_work_is_done_exactly_once)
 {
     int visits[500] = {0};
-    parallel_for_each(COUNT_OF(visits), 4, count_visit, visits);
+    parallel_for_each(COUNT_OF(visits), 4, 4, count_visit, visits);
     for (size_t i = 0; i < COUNT_OF(visits); i++)
         assert_int_equal(visits[i], 1);
 }
