@@ -47,6 +47,7 @@ void buf_vprintf(Buf *buf, const char *format, va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): version 14 does not follow va_copy.
     int length = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
     if (length <= 0)

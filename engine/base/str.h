@@ -19,7 +19,7 @@ typedef VEC(Str) StrVec;
 #define STR_NOT_FOUND SIZE_MAX
 
 // The arguments for a "%.*s" conversion.
-#define STR_ARG(text) (int)(text).len, ((text).ptr ? (text).ptr : "")
+#define STR_ARG(text) (int)(text).len, ((text).len ? (text).ptr : "")
 
 // NULL gives the empty text.
 static inline Str str_from(const char *text)
@@ -45,7 +45,7 @@ static inline Str str_slice(Str text, size_t start, size_t end)
 {
     end = end < text.len ? end : text.len;
     start = start < end ? start : end;
-    return (Str){text.ptr ? text.ptr + start : NULL, end - start};
+    return (Str){start ? text.ptr + start : text.ptr, end - start};
 }
 
 static inline Str str_skip(Str text, size_t count)

@@ -23,7 +23,7 @@
 #define VEC_PUSH(arena, vec, ...)                                                                  \
     do {                                                                                           \
         __typeof__(*(vec)->items) pushed_ = (__VA_ARGS__);                                         \
-        if ((vec)->count >= (vec)->capacity)                                                       \
+        if ((vec)->count >= (vec)->capacity || !(vec)->items)                                      \
             (vec)->items =                                                                         \
                 vec_grow((arena), (vec)->items, (vec)->count, &(vec)->capacity, sizeof pushed_);   \
         (vec)->items[(vec)->count++] = pushed_;                                                    \

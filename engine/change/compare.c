@@ -136,7 +136,7 @@ static ChangedFile describe(const Difference *difference)
 
 static bool is_damaged(const Entry *entry, Blob blob)
 {
-    return blob.status == BLOB_UNREADABLE && !entry->content->is_withheld;
+    return entry && blob.status == BLOB_UNREADABLE && !entry->content->is_withheld;
 }
 
 static bool compare_lines(Comparison *comparison, const Difference *difference, ChangedFile *file)

@@ -40,9 +40,11 @@ static Codebase *codebase(void)
     static Codebase *shared;
     if (!shared) {
         Error error = {.arena = test_arena()};
-        shared = NEW(test_arena(), Codebase);
-        shared->rules = rules_load(test_arena(), &(RulesRequest){.profile = S("generic")}, &error);
-        assert_non_null(shared->rules);
+        const Rules *rules =
+            rules_load(test_arena(), &(RulesRequest){.profile = S("generic")}, &error);
+        assert_non_null(rules);
+        shared = codebase_new(test_arena(), rules, snapshot_overlay(test_arena(), NULL),
+                              parse_cache_new(test_arena()));
     }
     return shared;
 }
