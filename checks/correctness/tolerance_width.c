@@ -68,13 +68,20 @@ static void add_comparison(CheckContext *cx, Judgements *all, const NewCompariso
     }
 }
 
+// What a shared helper says of itself does not explain a number that its caller chose.
 static bool is_explained(const CheckContext *cx, const Judged *judged)
 {
     const Comparison *comparison = judged->comparison;
-    const Node *nodes[] = {comparison->site.node, comparison->anchor.node,
+    const Tolerance *culprit = judged->verdict.culprit;
+    const Node *number = culprit ? culprit->site.node : NULL;
+    const Node *helper = node_enclosing(comparison->site.node, NODE_FUNCTION);
+    bool is_passed_in = number && !node_contains(helper, number)
+                        && (node_function(number) || number->tree != comparison->site.node->tree);
+    const Node *nodes[] = {comparison->anchor.node, number, comparison->site.node,
                            comparison->rtol.site.node, comparison->atol.site.node};
     for (size_t i = 0; i < COUNT_OF(nodes); i++) {
-        if (nodes[i] && check_is_explained(cx, nodes[i]))
+        if (nodes[i] && !(is_passed_in && node_contains(helper, nodes[i]))
+            && check_is_explained(cx, nodes[i]))
             return true;
     }
     return false;

@@ -190,7 +190,7 @@ tests:
     enumeration: [enum.Enum, enum.IntEnum, enum.StrEnum]
     is_tensor: [torch.is_tensor]
     some_number: [random.random, random.randint, random.randrange, random.uniform, random.gauss,
-                  "math.log*", math.exp, math.gcd, triton.cdiv, triton.next_power_of_2]
+                  "math.log*", math.exp, math.gcd, triton.next_power_of_2]
     record: [types.SimpleNamespace, argparse.Namespace, "*.common_device_type.tol"]
     record_type: [collections.namedtuple]
     number_limits: [torch.finfo, numpy.finfo]

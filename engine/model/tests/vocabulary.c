@@ -103,6 +103,7 @@ static const char *const tensor_lists[TENSOR_ROLE_COUNT] = {
     [TENSOR_CONVERT] = "convert",
     [TENSOR_CONVERT_LIKE] = "convert_like",
     [TENSOR_TO_HOST] = "to_host",
+    [TENSOR_TO_NUMBER] = "to_number",
     [TENSOR_CLONE] = "clone",
     [TENSOR_CONTIGUOUS] = "contiguous",
     [TENSOR_DETACH] = "detach",

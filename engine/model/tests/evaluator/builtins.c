@@ -1,4 +1,4 @@
-// Python's built-in functions.
+// Python's built-in functions, and the few from modules that work like them.
 #include <math.h>
 
 #include "engine/model/tests/evaluator/rows.h"
@@ -244,7 +244,7 @@ static Value *builtin_float(Evaluator *ev, const Arguments *arguments)
     Value *value = first_of(ev, arguments);
     double number = NAN;
     if (value->tensor)
-        return value;
+        return call_method(ev, value, S("item"), &(Arguments){.node = arguments->node});
     if (value->kind == VALUE_STRING && !value->is_incomplete) {
         if (!str_to_double(&number, value->text) && str_contains(value->text, S("inf")))
             number = str_starts_with(value->text, S("-")) ? -INFINITY : INFINITY;
@@ -288,6 +288,15 @@ static Value *builtin_floor(Evaluator *ev, const Arguments *arguments)
     return rounded(ev, arguments, floor);
 }
 
+static Value *builtin_cdiv(Evaluator *ev, const Arguments *arguments)
+{
+    const Value *total = argument(arguments, 0, NULL);
+    const Value *part = argument(arguments, 1, NULL);
+    if (!value_is_number(total) || !value_is_number(part) || part->number == 0)
+        return unknown_number(ev, arguments);
+    return value_integer(ev, ceil(total->number / part->number));
+}
+
 static Value *builtin_bool(Evaluator *ev, const Arguments *arguments)
 {
     Value *value = first_of(ev, arguments);
@@ -329,8 +338,15 @@ static Value *builtin_any(Evaluator *ev, const Arguments *arguments)
 static Value *builtin_isinstance(Evaluator *ev, const Arguments *arguments)
 {
     Value *types = argument(arguments, 1, NULL);
-    Truth truth = types ? value_is_instance(ev, first_of(ev, arguments), types) : TRUTH_UNKNOWN;
-    return value_from_truth(ev, truth, arguments->node);
+    if (!types)
+        return unknown_result(ev, arguments);
+    Value *answer = value_from_truth(ev, value_is_instance(ev, first_of(ev, arguments), types),
+                                     arguments->node);
+    // In a test, what is not known is most likely a tensor.
+    if (answer->kind == VALUE_UNKNOWN)
+        answer->is_unlikely =
+            value_is_instance(ev, tensor_from_unknown(ev, ev->none), types) == TRUTH_NO;
+    return answer;
 }
 
 static Value *builtin_isclass(Evaluator *ev, const Arguments *arguments)
@@ -508,6 +524,7 @@ static const struct {
     {"str", builtin_str},
     {"sum", builtin_sum},
     {"super", builtin_super},
+    {"triton.cdiv", builtin_cdiv},
     {"tuple", builtin_tuple},
     {"type", builtin_type},
     {"vars", builtin_vars},

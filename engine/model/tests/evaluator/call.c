@@ -128,7 +128,9 @@ static Value *run_body(Evaluator *ev, Scope *frame, const Node *definition)
 static Value *call_function(Evaluator *ev, const Value *function, const Arguments *arguments)
 {
     if (!may_call(ev, function->site.node)) {
-        note_obstacle(ev, OBSTACLE_DEPTH, arguments->node);
+        // A walk through an unknown goes on for ever in the pass that takes it for a container.
+        if (!ev->choices->reversed)
+            note_obstacle(ev, OBSTACLE_DEPTH, arguments->node);
         return call_unknown(ev, ev->none, arguments);
     }
     Scope *frame = new_frame(ev, function);

@@ -117,8 +117,8 @@ static void find_dtype(Evaluator *ev, Comparison *comparison, const Value *resul
                        const Value *reference)
 {
     comparison->dtype = computed_dtype(result, reference);
-    bool may_be_coarser =
-        !is_certain(result) || has_unknown_precision(result) || has_unknown_precision(reference);
+    bool may_be_coarser = !is_certain(result) || comparison->only_moves
+                          || has_unknown_precision(result) || has_unknown_precision(reference);
     if (may_be_coarser && comparison->dtype == DTYPE_FLOAT32
         && (DTYPE_BIT(ev->row_dtype) & DTYPES_HALF))
         comparison->dtype = ev->row_dtype;

@@ -38,7 +38,7 @@ static Target conversion_target(Evaluator *ev, const TensorCall *call)
     const Tensor *source = call->self->tensor;
     const TensorWord *word = call->word;
     Target target = {source->place, source->dtype, false, false};
-    if (word->place || word->role == TENSOR_TO_HOST)
+    if (word->place || word->role == TENSOR_TO_HOST || word->role == TENSOR_TO_NUMBER)
         return (Target){word->place ? word->place : PLACE_HOST, source->dtype, true, false};
     if (word->dtype)
         return (Target){source->place, word->dtype, false, true};
@@ -109,6 +109,14 @@ static Value *convert(Evaluator *ev, const TensorCall *call)
     return finish(ev, &step, result);
 }
 
+static Value *to_number(Evaluator *ev, const TensorCall *call)
+{
+    Value *number = finish(ev, call, convert(ev, call));
+    number->tensor->layout = (Layout){0};
+    number->is_scalar = true;
+    return number;
+}
+
 static Value *detach(Evaluator *ev, const TensorCall *call)
 {
     Value *result = call->self;
@@ -154,6 +162,8 @@ Value *convert_tensor(Evaluator *ev, const TensorCall *call)
         return ev->none;
     case TENSOR_COPY_INTO:
         return copy_into(ev, call);
+    case TENSOR_TO_NUMBER:
+        return to_number(ev, call);
     default:
         return convert(ev, call);
     }

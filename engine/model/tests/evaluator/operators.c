@@ -28,6 +28,17 @@ static bool is_custom(const TensorCall *call)
     return call->word->callee.is_direct || !(call->word->traits & TRAIT_IN_ATEN);
 }
 
+// What `item()` gave is no input with a dtype and a shape, unless there is nothing else.
+static ValueVec without_numbers(Evaluator *ev, ValueVec tensors)
+{
+    ValueVec others = {0};
+    FOR_EACH(value, tensors) {
+        if (!(*value)->is_scalar)
+            VEC_PUSH(ev->arena, &others, *value);
+    }
+    return others.count ? others : tensors;
+}
+
 static Operands gather_operands(Evaluator *ev, const TensorCall *call)
 {
     Operands operands = {.content = str_hash(HASH_START, call->word->callee.key)};
@@ -47,6 +58,7 @@ static Operands gather_operands(Evaluator *ev, const TensorCall *call)
         is_content_known &= value->tensor->content != 0;
         operands.content = operands.content * HASH_START + value->tensor->content;
     }
+    operands.tensors = without_numbers(ev, operands.tensors);
     if (call->word->traits & TRAIT_IS_RANDOM)
         operands.content = ++ev->random_state;
     else if (!is_content_known)
@@ -349,6 +361,7 @@ Value *apply_operator(Evaluator *ev, const TensorCall *call)
         return value_unknown(ev, call->arguments->node);
     Value *result = tensor_new(ev, describe_result(ev, call, &operands), operands.lineage);
     result->tensor->is_origin_unknown |= operands.tensors.count == 0 && operands.has_unknown;
+    result->is_scalar = operands.tensors.count && operands.tensors.items[0]->is_scalar;
     result->claim = operator_claim(ev, call);
     // One that makes a tensor from nothing is tested in the dtype and shape of that.
     add_step(ev, call, result,

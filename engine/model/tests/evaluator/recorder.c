@@ -100,6 +100,7 @@ static unsigned tensor_traits(const Tensor *tensor)
     return (tensor->dtype ? 0 : INPUT_DTYPE_UNKNOWN)
            | (layout_is_contiguous(&tensor->layout) ? 0 : INPUT_STRIDED)
            | (layout_count(&tensor->layout) ? 0 : INPUT_EMPTY)
+           | (tensor->layout.has_unknown_sizes ? INPUT_SIZES_UNKNOWN : 0)
            | (tensor->is_origin_unknown ? INPUT_ORIGIN_UNKNOWN : 0);
 }
 
@@ -167,9 +168,6 @@ const Inputs *record_call(Recorder *recorder, const Step *step, Site site, Value
     // A gradient comes first, and its shape is often less well known than that of the input.
     while (tensors.count && tensors.items[0]->tensor->layout.has_unknown_rank)
         tensors = (ValueVec){tensors.items + 1, tensors.count - 1, 0};
-    // The sizes of the others mostly follow from those of the first.
-    if (tensors.count == 0 || tensors.items[0]->tensor->layout.has_unknown_sizes)
-        inputs.traits |= INPUT_SIZES_UNKNOWN;
     Str shapes;
     if (!(inputs.traits & INPUT_EMPTY) && tensors.count && is_new_shape(recorder, entry, tensors)) {
         shapes = shapes_text(recorder, tensors);

@@ -3,7 +3,7 @@
 
 static void hand_over_name(Evaluator *ev, Str name, const Node *call)
 {
-    if (name.len && spend(ev, 1 + name.len / sizeof(Str)))
+    if (name.len && !str_contains(name, S(" ")) && spend(ev, 1 + name.len / sizeof(Str)))
         record_handover(ev->recorder, spelling_key(ev->arena, name_last_part(name)),
                         obstacle_at(ev, OBSTACLE_CALL, call));
 }
@@ -35,9 +35,25 @@ static bool could_matter(Evaluator *ev, const Value *value)
            || value_is_callable(ev, value);
 }
 
+// A thread or process that is given `target=work, args=(...)` does that work.
+static bool run_target(Evaluator *ev, const Arguments *arguments)
+{
+    Value *target = argument(arguments, BY_KEYWORD, "target");
+    const Value *given = argument(arguments, BY_KEYWORD, "args");
+    if (!value_is(target, VALUE_FUNCTION) || (given && given->kind != VALUE_LIST))
+        return false;
+    Arguments passed = {.node = arguments->node,
+                        .positional = given ? given->items : (ValueVec){0},
+                        .has_more_keywords = argument(arguments, BY_KEYWORD, "kwargs") != NULL};
+    call_value(ev, target, &passed);
+    return true;
+}
+
 Value *call_unknown(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
     Value *result = value_derived(ev, arguments->node, callee, NULL);
+    if (run_target(ev, arguments))
+        return result;
     ValueVec given = flatten_arguments(ev, arguments);
     bool matters = callee->lineage != NULL;
     FOR_EACH(value, given) {

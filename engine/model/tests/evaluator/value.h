@@ -103,7 +103,7 @@ struct Value {
     bool is_negated : 1;    // an unknown that is the opposite of the one at `site`
     bool is_unlikely : 1;   // an unknown that is probably false
     bool is_dtype_like : 1; // an unknown that is the dtype of something
-    bool is_scalar : 1;     // an unknown that is a number
+    bool is_scalar : 1;     // an unknown that is a number, or a tensor that `item()` made one
     bool is_assumed : 1;    // the usual value of a setting, which a run may change
     bool is_static : 1;
     bool is_class_method : 1;
