@@ -8,6 +8,7 @@ tests:
   applying_methods: [apply, forward]
   # Keywords that give an element-wise operator an input, rather than an option.
   operands: [input, other, weight, exponent, min, max]
+  asking_for_indices: [return_indices, return_inverse, return_counts]
   parameter_lists: [parameters, named_parameters]
   # A function of the product whose result is not used writes to parameters with these names.
   output_parameters: ["out*", "*_out", "*_output", "dst*", "result*", "*cache"]
@@ -46,7 +47,9 @@ tests:
     permute: [permute]
     move_axis: [movedim, moveaxis]
     expand: [expand, expand_as, broadcast_to]
-    reshape: [reshape, view, reshape_as, view_as, resize, resize_as]
+    broadcast: [broadcast_tensors]
+    reshape: [reshape, reshape_as, resize, resize_as]
+    view: [view, view_as]
     flatten: [flatten, ravel]
     squeeze: [squeeze]
     unsqueeze: [unsqueeze, expand_dims]
@@ -78,7 +81,8 @@ tests:
                   tan, sinh, cosh, tanh, "asin*", "acos*", "atan*", "arc*", "erf*", sigmoid, lgamma,
                   digamma, mean, angle, hypot, xlogy, deg2rad, rad2deg]
     # Values and their indices.
-    gives_pair: [max, min, median, mode, sort, topk, kthvalue, cummax, cummin]
+    gives_pair: [max, min, median, mode, sort, topk, kthvalue, cummax, cummin, nanmedian, frexp,
+                 native_dropout, "*_with_indices"]
     keeps_shape: ["*softmax", softmin, cumsum, cumprod, cummax, cummin, sort, argsort, flip, roll, tril,
                   triu, "*layer_norm", layernorm, "*group_norm", groupnorm, "*batch_norm", "batchnorm*",
                   rms_norm, rmsnorm, normalize, dropout, uniform, normal, random, bernoulli,
@@ -86,6 +90,9 @@ tests:
                   masked_fill, conj, "resolve_*", gelu, silu, relu, leakyrelu, softplus]
     reduces: [sum, nansum, mean, prod, max, min, amax, amin, argmax, argmin, median, mode, all, any,
               logsumexp, std, var, count_nonzero]
+    joins: [cat, concat, concatenate]
+    stacks: [stack]
+    repeats: [repeat, tile]
     multiplies_matrices: [mm, bmm, matmul, addmm, baddbmm]
     # These only select, copy or fill, so exact results can be expected.
     moves_data: [cat, concat, concatenate, stack, hstack, vstack, dstack, flip, fliplr, flipud, roll,

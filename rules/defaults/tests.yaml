@@ -11,6 +11,7 @@ tests:
   classes: ["Test*"]
   base_classes: ["*TestCase", "*TestBase"]
   set_up_methods: [setUpClass, setup_class, setUp, setup_method, setup]
+  module_set_up: [setup_module, setUpModule]
   fixture_file: conftest.py
   generation_hook: pytest_generate_tests
   option_hook: pytest_addoption
@@ -199,6 +200,8 @@ tests:
     multiply_all: [math.prod, numpy.prod]
     # Modules
     sequential: [torch.nn.Sequential]
+    register_member: [self.register_buffer, self.register_parameter, self.add_module]
+    apply: [self.apply]
     same_object: [self.to, self.eval, self.train, self.cpu, self.cuda, self.xpu, self.npu, self.musa,
                   self.sipu, self.float, self.half, self.bfloat16, self.double, self.requires_grad_]
     # These neither run an operator nor compare results, whatever they are given.
@@ -208,7 +211,7 @@ tests:
                "importlib.*", "inspect.*", "platform.*", "torch.nn.attention.*", "torch._dynamo.reset",
                "*Error",
                Exception, self.subTest, self.setUp, self.setUpClass, self.__init__, self.addCleanup,
-               self.zero_grad, self.register_buffer, self.load_state_dict, self.state_dict,
+               self.zero_grad, self.save_for_backward, self.load_state_dict, self.state_dict,
                self.assertFalse, "self.assertIs*", "self.assertNot*", self.assertIn,
                "self.assertGreater*", self.assertTupleEqual, "self.assertWarns*", self.assertRegex,
                torch.no_grad, torch.enable_grad, torch.inference_mode, torch.set_grad_enabled,

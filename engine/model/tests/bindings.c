@@ -118,6 +118,11 @@ const Bindings *block_bindings(Codebase *codebase, const Node *block)
     bindings = NEW(codebase->arena, Bindings);
     FOR_CHILD(statement, block)
         add_statement(codebase->arena, bindings, statement);
+    bool has_globals = block->kind == NODE_FILE && str_contains(block->tree->source, S("global "));
+    FOR_DESCENDANT(node, has_globals ? block : NULL) {
+        if (node_is(node->parent, NODE_GLOBAL))
+            map_put(codebase->arena, &bindings->rebound, node->name, node);
+    }
     map_put_pointer(codebase->arena, cache, block, bindings);
     return bindings;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     Map statements; // by name: a NodeVec in source order
+    Map rebound;    // the names that functions declare `global`
     NodeVec star_imports;
     NodeVec configured_functions; // those with a decorator that takes keywords, as fixtures may
     NodeVec calls;                // the statements that are nothing but a call

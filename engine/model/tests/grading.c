@@ -41,6 +41,11 @@ static bool is_reference_enough(const Subject *subject, const Comparison *compar
     if (pairing->reference == REFERENCE_SAME_OPERATOR || !subject->op->is_in_aten
         || accepts(subject, "any_reference"))
         return true;
+    // What a copy must equal is its source.
+    TensorRole role =
+        vocabulary_tensor_word(codebase_vocabulary(subject->codebase), pairing->callee.name)->role;
+    if (role >= TENSOR_CONVERT && role <= TENSOR_COPY_INTO)
+        return true;
     FOR_EACH(key, comparison->host_keys) {
         if (strvec_has(subject->spellings->calls, *key))
             return true;

@@ -117,6 +117,7 @@ static void add_function(Builder *builder, const Node *function, const Node *own
 {
     PartKind kind = is_test_function(builder->settings, function) ? PART_TEST : PART_HELPER;
     if (setting_lists(builder->settings, "set_up_methods", function->name)
+        || setting_lists(builder->settings, "module_set_up", function->name)
         || str_eq(function->name, setting_text(builder->settings, "generation_hook")))
         kind = PART_SETTING;
     Str renamed = {0};

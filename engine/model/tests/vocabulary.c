@@ -76,6 +76,8 @@ static const char *const library_lists[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_EXTREMES] = "extremes",
     [LIBRARY_METHOD_CALLER] = "method_caller",
     [LIBRARY_INFINITY] = "infinity",
+    [LIBRARY_REGISTER_MEMBER] = "register_member",
+    [LIBRARY_APPLY] = "apply",
     [LIBRARY_RECORD] = "record",
     [LIBRARY_RECORD_TYPE] = "record_type",
     [LIBRARY_NUMBER_LIMITS] = "number_limits",
@@ -115,7 +117,9 @@ static const char *const tensor_lists[TENSOR_ROLE_COUNT] = {
     [TENSOR_REVERSE_AXES] = "reverse_axes",
     [TENSOR_PERMUTE] = "permute",
     [TENSOR_MOVE_AXIS] = "move_axis",
+    [TENSOR_BROADCAST] = "broadcast",
     [TENSOR_EXPAND] = "expand",
+    [TENSOR_VIEW] = "view",
     [TENSOR_RESHAPE] = "reshape",
     [TENSOR_FLATTEN] = "flatten",
     [TENSOR_SQUEEZE] = "squeeze",
@@ -139,10 +143,25 @@ static const char *const tensor_lists[TENSOR_ROLE_COUNT] = {
 
 // In the order of the bits of TensorTrait.
 static const char *const trait_lists[] = {
-    "gives_bool",  "gives_index", "gives_float",         "gives_pair",
-    "keeps_shape", "reduces",     "multiplies_matrices", "moves_data",
-    "is_random",   "is_blank",    "subtracts",           "keeps_verdict",
-    "bounds",      "is_unset",    "quantizes",           "bounds_second",
+    "gives_bool",
+    "gives_index",
+    "gives_float",
+    "gives_pair",
+    "keeps_shape",
+    "reduces",
+    "multiplies_matrices",
+    "moves_data",
+    "is_random",
+    "is_blank",
+    "subtracts",
+    "keeps_verdict",
+    "bounds",
+    "is_unset",
+    "quantizes",
+    "bounds_second",
+    "joins",
+    "stacks",
+    "repeats",
 };
 
 static void *build_vocabulary(Codebase *codebase)

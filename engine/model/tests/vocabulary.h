@@ -60,6 +60,8 @@ typedef enum {
     LIBRARY_EXTREMES,
     LIBRARY_METHOD_CALLER,
     LIBRARY_INFINITY,
+    LIBRARY_REGISTER_MEMBER,
+    LIBRARY_APPLY,
     LIBRARY_RECORD,
     LIBRARY_RECORD_TYPE,
     LIBRARY_NUMBER_LIMITS,
@@ -104,7 +106,9 @@ typedef enum {
     TENSOR_PERMUTE,
     TENSOR_MOVE_AXIS,
     TENSOR_EXPAND,
+    TENSOR_BROADCAST,
     TENSOR_RESHAPE,
+    TENSOR_VIEW,
     TENSOR_FLATTEN,
     TENSOR_SQUEEZE,
     TENSOR_UNSQUEEZE,
@@ -144,8 +148,11 @@ typedef enum {
     TRAIT_IS_UNSET = 1 << 13,
     TRAIT_QUANTIZES = 1 << 14,
     TRAIT_BOUNDS_SECOND = 1 << 15,
-    TRAIT_IN_ATEN = 1 << 16, // these two come from the ATen table
-    TRAIT_ELEMENTWISE = 1 << 17,
+    TRAIT_JOINS = 1 << 16,
+    TRAIT_STACKS = 1 << 17,
+    TRAIT_REPEATS = 1 << 18,
+    TRAIT_IN_ATEN = 1 << 19, // these two come from the ATen table
+    TRAIT_ELEMENTWISE = 1 << 20,
 } TensorTrait;
 
 typedef struct {

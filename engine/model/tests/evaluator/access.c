@@ -197,6 +197,9 @@ Value *get_item(Evaluator *ev, const Node *node, Value *object, Value *index)
         item = call_value(ev, object->inner, &(Arguments){.node = node});
         dict_put(ev, object, index, item);
     }
+    if (!item && object->kind == VALUE_DICT && !object->is_incomplete && !value_is_unknown(index)
+        && ev->modes.expects_missing_key && ev->flow == FLOW_NEXT)
+        ev->flow = FLOW_RAISE;
     return item ? item : value_derived(ev, node, object, index);
 }
 
@@ -243,7 +246,10 @@ static void unpack(Evaluator *ev, const Node *targets, Value *value)
                 list_add(ev, rest, items.items[next++]);
             assign(ev, node_child(target, ROLE_VALUE), rest);
         } else if (value->tensor) {
-            assign(ev, target, tensor_part(ev, value));
+            // These may be the several results of an operator, each with a dtype of its own.
+            Value *part = tensor_part(ev, value);
+            part->tensor->is_dtype_guessed |= next++ > 0 && value->tensor->layout.has_unknown_rank;
+            assign(ev, target, part);
         } else if (is_known && next < items.count) {
             assign(ev, target, items.items[next++]);
         } else {

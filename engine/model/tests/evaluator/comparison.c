@@ -76,6 +76,17 @@ static void add_pairings(Evaluator *ev, Comparison *comparison, const Value *own
     }
 }
 
+// A mask or indices that were computed may only have served to select other data.
+static Dtype selected_dtype(const Lineage *lineage, const Step *computed)
+{
+    const Step *latest = computed;
+    FOR_EACH(step, lineage->steps) {
+        if ((*step)->selects && (*step)->order > latest->order)
+            latest = *step;
+    }
+    return latest->dtype;
+}
+
 // Widening a result afterwards adds no precision, so the coarsest dtype on its way counts.
 static Dtype computed_dtype(const Value *result, const Value *reference)
 {
@@ -89,8 +100,10 @@ static Dtype computed_dtype(const Value *result, const Value *reference)
         latest = latest_own_step(result->lineage, NULL, PLACE_DEVICE);
     if (!latest || (DTYPE_BIT(dtype) & DTYPES_EXACT))
         return dtype;
-    if (!latest->dtype || (DTYPE_BIT(latest->dtype) & DTYPES_EXACT))
-        return latest->dtype;
+    if (DTYPE_BIT(latest->dtype) & DTYPES_EXACT)
+        return selected_dtype(result->lineage, latest);
+    if (!latest->dtype)
+        return DTYPE_UNKNOWN;
     DtypeSet passed = DTYPE_BIT(dtype);
     FOR_EACH(step, result->lineage->steps) {
         if ((*step)->place == latest->place && !(*step)->moves_data && !has_step(shared, *step))
@@ -187,8 +200,11 @@ static void compare_values(Evaluator *ev, const Comparison *comparison, Value *a
     for (size_t i = 0; i < count && i < ITEMS_COMPARED; i++) {
         bool is_index = has_dtype(item_or_whole(a, i), DTYPES_EXACT)
                         && has_dtype(item_or_whole(a, 0), DTYPES_FLOAT);
+        Value *other = a->kind == VALUE_DICT && b->kind == VALUE_DICT && i < a->keys.count
+                           ? dict_get(ev, b, a->keys.items[i])
+                           : NULL;
         compare_values(ev, is_index ? &of_indices : comparison, item_or_whole(a, i),
-                       item_or_whole(b, i));
+                       other ? other : item_or_whole(b, i));
     }
     if (count == 0)
         compare_pair(ev, *comparison, a, b);

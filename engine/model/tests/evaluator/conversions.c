@@ -57,7 +57,7 @@ static Target conversion_target(Evaluator *ev, const TensorCall *call)
     return target;
 }
 
-static Layout requested_layout(Evaluator *ev, const TensorCall *call, Layout layout)
+Layout requested_layout(Evaluator *ev, const TensorCall *call, Layout layout)
 {
     const Value *format = argument(call->arguments, BY_KEYWORD, "memory_format");
     Str name = value_is(format, VALUE_EXTERNAL) ? name_last_part(format->text) : S("");

@@ -35,6 +35,7 @@ typedef struct {
     bool is_backend_enabled;
     bool expects_error;
     bool ignores_mismatch;
+    bool expects_missing_key;
 } Modes;
 
 struct Scope {
@@ -134,7 +135,7 @@ Scope *module_scope(Evaluator *ev, Str path);            // NULL if the file can
 Value *scope_get(Evaluator *ev, Scope *scope, Str name); // its own names only; NULL if absent
 void scope_put(Evaluator *ev, Scope *scope, Str name, Value *value);
 void run_deferred(Evaluator *ev, Scope *scope, const Node *statement); // of a module or class
-// Runs the calls at the top of the current module that skip it or set a mode for all its tests.
+// Runs the current module's set-up, and the calls at its top that skip it or set a mode.
 void run_module_effects(Evaluator *ev);
 Value *find_name(Evaluator *ev, Str name); // in the scopes around; NULL if absent
 Value *look_up(Evaluator *ev, const Node *name);

@@ -252,6 +252,7 @@ Value *make_tensor(Evaluator *ev, const TensorCall *call)
         tensor.dtype = call->word->dtype;
         tensor.is_dtype_chosen = true;
     }
+    tensor.layout = requested_layout(ev, call, tensor.layout);
     apply_options(ev, &tensor, call->arguments);
     Value *result = tensor_new(ev, tensor, NULL);
     if (call->word->role == TENSOR_FROM_DATA || call->word->role == TENSOR_LEGACY) {

@@ -115,6 +115,10 @@ Value *tensor_index(Evaluator *ev, const Node *node, Value *tensor, Value *index
     ValueVec parts = index_parts(ev, index);
     Arguments arguments = arguments_of(ev, node, tensor, index);
     if (!spend(ev, parts.count) || gathers(parts)) {
+        // A mask that is worked out from the reference does not make the result depend on that.
+        if (index->tensor && index->tensor->dtype == DTYPE_BOOL
+            && lineage_computes(tensor->lineage))
+            arguments = arguments_of(ev, node, tensor, tensor_new(ev, *index->tensor, NULL));
         Value *result = apply_operator(
             ev, &(TensorCall){implied_word(ev, "implied.gather"), &arguments, tensor});
         result->tensor->layout = gathered_layout(tensor->tensor->layout, parts);

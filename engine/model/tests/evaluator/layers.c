@@ -1,4 +1,5 @@
 // Things that are called like operators: library modules, and the product's functions and classes.
+#include "engine/model/tests/evaluator/library.h"
 #include "engine/model/tests/evaluator/tensor.h"
 
 // A helper that ships with the product, and compares, is followed like any other test code.
@@ -104,6 +105,56 @@ Value *call_layer(Evaluator *ev, Value *layer, const Arguments *arguments)
     return result ? result : ev->none;
 }
 
+// `to`, `half` and their kin change a module and all that it holds.
+static Value *convert_module(Evaluator *ev, Value *module, Str name, const Arguments *arguments)
+{
+    if (!enter(ev, NULL))
+        return module;
+    if (module->tensor) {
+        Modes modes = ev->modes;
+        ev->modes.expects_error = true; // so that moving a parameter is not recorded as a test
+        Value *converted = call_method(ev, module, name, arguments);
+        ev->modes = modes;
+        module = converted->tensor ? converted : module;
+    } else if (module->kind == VALUE_OBJECT) {
+        FOR_EACH(entry, module->scope->names.entries)
+            entry->value = convert_module(ev, entry->value, name, arguments);
+    } else if (module->kind == VALUE_LAYER) {
+        module->inner = convert_module(ev, module->inner, name, arguments);
+    }
+    leave(ev);
+    return module;
+}
+
+Value *same_object(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Str name = name_last_part(callee->text);
+    if (!callee->inner)
+        return value_unknown(ev, arguments->node);
+    bool converts = vocabulary_tensor_word(ev->vocabulary, name)->role == TENSOR_CONVERT;
+    return converts ? convert_module(ev, callee->inner, name, arguments) : callee->inner;
+}
+
+Value *register_member(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    const Value *name = argument(arguments, 0, "name");
+    Value *member = argument(arguments, 1, NULL);
+    if (value_is(callee->inner, VALUE_OBJECT) && value_is(name, VALUE_STRING) && member)
+        scope_put(ev, callee->inner->scope, name->text, member);
+    return ev->none;
+}
+
+// `Function.apply(x)` calls `forward`, with a context first if it takes one.
+Value *apply_forward(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Value *forward = class_member(ev, callee->inner, setting_text(ev->settings, "forward"));
+    if (!value_is(forward, VALUE_FUNCTION))
+        return call_unknown(ev, callee, arguments);
+    bool takes_context = !class_member(ev, callee->inner, S("setup_context"));
+    Arguments all = arguments_after(ev, takes_context ? object_new(ev, NULL) : NULL, arguments);
+    return call_value(ev, forward, &all);
+}
+
 // One stands for all.
 static Value *list_parameters(Evaluator *ev, Value *layer, Str method)
 {
@@ -120,14 +171,8 @@ Value *call_layer_method(Evaluator *ev, Value *layer, Str name, const Arguments 
 {
     if (setting_lists(ev->settings, "applying_methods", name))
         return call_layer(ev, layer, arguments);
-    if (vocabulary_tensor_word(ev->vocabulary, name)->role == TENSOR_CONVERT) {
-        Modes modes = ev->modes;
-        ev->modes.expects_error = true; // so that moving the parameters is not recorded as a test
-        Value *moved = call_method(ev, layer->inner, name, arguments);
-        ev->modes = modes;
-        layer->inner = moved->tensor ? moved : layer->inner;
-        return layer;
-    }
+    if (vocabulary_tensor_word(ev->vocabulary, name)->role == TENSOR_CONVERT)
+        return convert_module(ev, layer, name, arguments);
     if (vocabulary_role(ev->vocabulary, str_concat(ev->arena, S("self."), name))
         == LIBRARY_SAME_OBJECT)
         return layer;

@@ -148,7 +148,7 @@ static Value *copy_of(Evaluator *ev, Value *value)
     if (value->kind == VALUE_OBJECT) {
         copy->scope = scope_new(ev, NULL);
         FOR_EACH(entry, value->scope->names.entries)
-            scope_put(ev, copy->scope, entry->key, entry->value);
+            scope_put(ev, copy->scope, entry->key, copy_of(ev, entry->value));
     }
     leave(ev);
     return copy;
@@ -257,11 +257,6 @@ static Value *make_layer(Evaluator *ev, Value *callee, const Arguments *argument
     Value *sequence = layer_new(ev, S(""), arguments);
     sequence->items = flatten_arguments(ev, arguments);
     return sequence;
-}
-
-static Value *same_object(Evaluator *ev, Value *callee, const Arguments *arguments)
-{
-    return callee->inner ? callee->inner : value_unknown(ev, arguments->node);
 }
 
 static Value *harmless(Evaluator *ev, Value *callee, const Arguments *arguments)
@@ -419,6 +414,8 @@ static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_OPTION] = option_default,
     [LIBRARY_EXTREMES] = extremes,
     [LIBRARY_METHOD_CALLER] = make_method_caller,
+    [LIBRARY_REGISTER_MEMBER] = register_member,
+    [LIBRARY_APPLY] = apply_forward,
     [LIBRARY_RECORD] = make_record,
     [LIBRARY_RECORD_TYPE] = make_record,
     [LIBRARY_NUMBER_LIMITS] = number_limits,

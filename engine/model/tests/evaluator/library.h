@@ -9,6 +9,12 @@ typedef Value *Handler(Evaluator *ev, Value *callee, const Arguments *arguments)
 
 Handler option_default;
 
+// layers.c
+
+Handler same_object;
+Handler register_member;
+Handler apply_forward;
+
 // iteration.c
 
 Handler make_product;

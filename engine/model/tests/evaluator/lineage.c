@@ -105,3 +105,12 @@ bool lineage_has_device_step(const Lineage *lineage)
     }
     return false;
 }
+
+bool lineage_computes(const Lineage *lineage)
+{
+    for (size_t i = 0; lineage && i < lineage->steps.count; i++) {
+        if (!lineage->steps.items[i]->moves_data)
+            return true;
+    }
+    return false;
+}

@@ -12,6 +12,10 @@ static Value *call_list_method(Evaluator *ev, Value *list, Str name, const Argum
         list_extend(ev, list, last);
         return ev->none;
     }
+    for (size_t i = 0; last && str_is(name, "index") && i < list->items.count; i++) {
+        if (values_equal(ev, list->items.items[i], last) == TRUTH_YES)
+            return value_integer(ev, (double)i);
+    }
     if (str_is(name, "copy"))
         return call_builtin(ev, S("list"), &(Arguments){.positional = {&list, 1, 1}});
     if (str_is(name, "pop") && !last && list->items.count) {

@@ -152,51 +152,6 @@ static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands 
     return dtype;
 }
 
-static Layout reduced_layout(const TensorCall *call, Layout layout)
-{
-    Value *axes = argument(call->arguments, 1, "dim");
-    const Value *keep = argument(call->arguments, 2, "keepdim");
-    if (!value_is_given(axes))
-        return keep ? layout_unknown() : (Layout){0};
-    int axis = layout_axis(&layout, value_integer_or(axes, MAX_RANK));
-    if (axis < 0 || layout.has_unknown_rank)
-        return layout_unknown();
-    if (keep && value_truth(keep) == TRUTH_YES)
-        layout.sizes[axis] = 1;
-    else
-        layout_remove_axis(&layout, axis);
-    return layout_contiguous(layout);
-}
-
-static Layout product_layout(Layout left, const Layout *right)
-{
-    if (left.rank < 2 || right->rank < 2 || right->rank > left.rank || right->has_unknown_rank)
-        return layout_unknown();
-    left.sizes[left.rank - 1] = right->sizes[right->rank - 1];
-    left.has_unknown_sizes |= right->has_unknown_sizes;
-    return layout_contiguous(left);
-}
-
-static Layout result_layout(const TensorCall *call, ValueVec tensors)
-{
-    unsigned traits = call->word->traits;
-    if (tensors.count == 0)
-        return layout_unknown();
-    Layout layout = tensors.items[0]->tensor->layout;
-    if ((traits & TRAIT_REDUCES) && tensors.count == 1)
-        return reduced_layout(call, layout);
-    if (traits & TRAIT_KEEPS_SHAPE)
-        return layout_contiguous(layout);
-    if ((traits & TRAIT_MULTIPLIES_MATRICES) && tensors.count > 1)
-        return product_layout(tensors.items[tensors.count - 2]->tensor->layout,
-                              &VEC_LAST(tensors)->tensor->layout);
-    if (!(traits & TRAIT_ELEMENTWISE))
-        return layout_unknown();
-    FOR_EACH(value, tensors)
-        layout = layout_broadcast(&layout, &(*value)->tensor->layout);
-    return layout;
-}
-
 // Where the back end is switched on by a `with` block, all else is the reference, wherever it runs.
 static Place running_place(const Evaluator *ev, const TensorCall *call, Place place)
 {
@@ -260,6 +215,7 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
         .callee = call->word->callee,
         .place = running_place(ev, call, place),
         .dtype = is_quantized ? DTYPE_FLOAT8 : result->tensor->dtype,
+        .selects = call->word->role == TENSOR_COMPUTES && (call->word->traits & TRAIT_MOVES_DATA),
         .is_bypassed = place == PLACE_DEVICE && running_place(ev, call, place) == PLACE_HOST,
         .is_dtype_guessed = result->tensor->is_dtype_guessed,
         .is_write_guessed =
@@ -300,11 +256,17 @@ static Tensor describe_result(Evaluator *ev, const TensorCall *call, const Opera
     return tensor;
 }
 
-static bool gives_pair(const TensorCall *call, const Operands *operands)
+// How many tensors of indices, counts or flags come with the values.
+static size_t extra_results(Evaluator *ev, const TensorCall *call, const Operands *operands)
 {
+    size_t asked_for = 0;
+    FOR_EACH(entry, call->arguments->keywords.entries)
+        asked_for += value_truth(entry->value) == TRUTH_YES
+                     && setting_lists(ev->settings, "asking_for_indices", entry->key);
     bool has_axis = value_is_given(argument(call->arguments, 1, "dim"));
-    return (call->word->traits & TRAIT_GIVES_PAIR) && operands->tensors.count == 1
-           && (has_axis || !(call->word->traits & TRAIT_REDUCES));
+    bool gives_pair = (call->word->traits & TRAIT_GIVES_PAIR) && operands->tensors.count == 1
+                      && (has_axis || !(call->word->traits & TRAIT_REDUCES));
+    return asked_for ? asked_for : gives_pair;
 }
 
 static Value *indices_beside(Evaluator *ev, const Value *values)
@@ -327,8 +289,11 @@ static Value *deliver(Evaluator *ev, const TensorCall *call, const Operands *ope
 {
     Value *out = argument(call->arguments, BY_KEYWORD, "out");
     const Value *in_place = argument(call->arguments, BY_KEYWORD, "inplace");
-    if (gives_pair(call, operands))
+    size_t extras = extra_results(ev, call, operands);
+    if (extras)
         result = value_pair(ev, result, indices_beside(ev, result));
+    for (size_t i = 1; i < extras; i++)
+        list_add(ev, result, indices_beside(ev, result->items.items[0]));
     for (size_t i = 0; out && i < out->items.count; i++) {
         const Value *part = i < result->items.count ? result->items.items[i] : result;
         if (out->items.items[i]->tensor && part->tensor)

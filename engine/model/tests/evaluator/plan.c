@@ -51,7 +51,9 @@ static ValueVec one_or_many(Evaluator *ev, Value *value)
 static Value *read_row(Evaluator *ev, Value *row, size_t name_count)
 {
     if (value_role(ev, row) == LIBRARY_ROW && row->arguments) {
-        ValueVec marks = one_or_many(ev, argument(row->arguments, BY_KEYWORD, "marks"));
+        Value *marked = argument(row->arguments, BY_KEYWORD, "marks");
+        ValueVec marks =
+            one_or_many(ev, marked ? marked : argument(row->arguments, BY_KEYWORD, "decorators"));
         FOR_EACH(mark, marks) {
             if (always_skips(ev, *mark))
                 return NULL;

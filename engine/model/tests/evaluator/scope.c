@@ -1,8 +1,10 @@
 // Names, modules and imports. Only the statements and files behind a name that is used are run.
 #include <math.h>
 
+#include "engine/base/path.h"
 #include "engine/model/python_names.h"
 #include "engine/model/tests/evaluator/evaluator.h"
+#include "engine/model/tests/selection.h"
 #include "engine/model/tests/word_index.h"
 
 Scope *scope_new(Evaluator *ev, Scope *outer)
@@ -45,6 +47,23 @@ static void *new_path_cache(Codebase *codebase)
     return NEW(codebase->arena, Map);
 }
 
+// Tests reach helpers in other folders through `sys.path`, or the runner's own additions to it.
+static Str only_test_module(Evaluator *ev, Str from, Str module)
+{
+    if (path_code_kind(ev->codebase->rules, from) != CODE_TEST)
+        return (Str){0};
+    Str found = {0};
+    StrVec sources = test_sources(ev->codebase);
+    FOR_EACH(source, sources) {
+        if (!str_eq(path_stem(*source), module))
+            continue;
+        if (found.len)
+            return (Str){0};
+        found = *source;
+    }
+    return found;
+}
+
 static Str find_module(Evaluator *ev, Str from, Str module)
 {
     Str root;
@@ -58,6 +77,8 @@ static Str find_module(Evaluator *ev, Str from, Str module)
     if (!path) {
         path = NEW(arena, Str);
         *path = str_copy(arena, python_module_path(ev->codebase, from, module));
+        if (path->len == 0)
+            *path = only_test_module(ev, from, module);
         map_put(arena, cache, str_copy(arena, key), path);
     }
     return *path;
@@ -121,6 +142,10 @@ static Value *find_module_member(Evaluator *ev, const Value *module, Str name)
     Scope *scope = member ? NULL : scope_of_module(ev, from, module->text);
     if (scope)
         member = scope_get(ev, scope, name);
+    // The product's switches are set while it runs.
+    if (scope && value_is(member, VALUE_BOOL)
+        && path_code_kind(ev->codebase->rules, scope->path) != CODE_TEST)
+        return value_assumed(ev, member);
     if (member)
         return member;
     if (find_module(ev, from, qualified).len)
@@ -204,6 +229,16 @@ void run_module_effects(Evaluator *ev)
         if (has_effect && !map_get_pointer(&module->statements_run, *statement))
             run_deferred(ev, module, *statement);
     }
+    StrVec hooks = setting_texts(ev->settings, "module_set_up");
+    FOR_EACH(name, hooks) {
+        Value *hook =
+            map_has(&module->bindings->statements, *name) ? scope_get(ev, module, *name) : NULL;
+        if (hook)
+            call_value(ev, hook, &(Arguments){0});
+    }
+    ev->is_module_skipped |= ev->flow == FLOW_SKIP;
+    ev->module_modes = ev->modes;
+    ev->flow = ev->steps_left ? FLOW_NEXT : FLOW_HALT;
 }
 
 static bool may_supply(Evaluator *ev, Str path, Str name)
@@ -284,10 +319,15 @@ Value *look_up(Evaluator *ev, const Node *name)
 void bind_name(Evaluator *ev, Str name, Value *value)
 {
     Scope *scope = ev->scope;
+    // A hook that is not followed may give it another value before any test runs.
+    if (scope->bindings && map_has(&scope->bindings->rebound, name))
+        value = value == ev->none ? value_unknown(ev, NULL) : value_assumed(ev, value);
     if (scope->outer && strvec_has(scope->outer_names, name)) {
         scope = scope->outer;
         while (scope->outer && !map_has(&scope->names, name))
             scope = scope->outer;
+        // The module's own statements for it must not run later, and undo this.
+        scope_get(ev, scope, name);
     }
     scope_put(ev, scope, name, value);
 }

@@ -158,10 +158,13 @@ static bool swallows_mismatch(Evaluator *ev, const Node *handler)
 static void execute_try(Evaluator *ev, const Node *statement)
 {
     const Node *handler = node_child(statement, ROLE_HANDLER);
-    bool was_ignoring = ev->modes.ignores_mismatch;
+    Modes before = ev->modes;
+    ev->modes.expects_missing_key =
+        node_is_named(node_child(handler, ROLE_TYPE), NODE_NAME, "KeyError");
     ev->modes.ignores_mismatch |= swallows_mismatch(ev, handler);
     execute(ev, node_child(statement, ROLE_BODY));
-    ev->modes.ignores_mismatch = was_ignoring;
+    ev->modes.ignores_mismatch = before.ignores_mismatch;
+    ev->modes.expects_missing_key = before.expects_missing_key;
     if (ev->flow == FLOW_RAISE && handler) {
         ev->flow = FLOW_NEXT;
         execute(ev, node_child(handler, ROLE_BODY));
@@ -198,15 +201,31 @@ Value *enter_generator(Evaluator *ev, Value *value)
     return value->items.items[0];
 }
 
+// NULL if the object has none. All that it takes beyond itself is None: no error has occurred.
+static Value *call_own_method(Evaluator *ev, const Node *node, Value *object, Str name)
+{
+    Value *method = object->kind == VALUE_OBJECT ? find_member(ev, node, object, name) : NULL;
+    Value *nothing[] = {ev->none, ev->none, ev->none};
+    Arguments arguments = {.node = node,
+                           .positional = {nothing, COUNT_OF(nothing), COUNT_OF(nothing)}};
+    return method ? call_value(ev, method, &arguments) : NULL;
+}
+
 static void execute_with(Evaluator *ev, const Node *statement)
 {
+    ValueVec objects = {0};
     Modes modes = ev->modes;
     FOR_ROLE(item, statement, ROLE_ITEM) {
         Value *context = evaluate(ev, node_child(item, ROLE_VALUE));
         enter_context(ev, context);
-        assign(ev, node_child(item, ROLE_TARGET), enter_generator(ev, context));
+        Value *entered = call_own_method(ev, item, context, S("__enter__"));
+        if (entered)
+            VEC_PUSH(ev->arena, &objects, context);
+        assign(ev, node_child(item, ROLE_TARGET), entered ? entered : enter_generator(ev, context));
     }
     execute(ev, node_child(statement, ROLE_BODY));
+    for (size_t i = objects.count; i > 0 && ev->flow == FLOW_NEXT; i--)
+        call_own_method(ev, statement, objects.items[i - 1], S("__exit__"));
     if (ev->flow == FLOW_RAISE && ev->modes.expects_error)
         ev->flow = FLOW_NEXT;
     ev->modes = modes;

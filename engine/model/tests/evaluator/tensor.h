@@ -30,6 +30,7 @@ const Lineage *lineage_with_leaves(Evaluator *ev, const Lineage *lineage, ValueV
 const Lineage *lineage_opaque(Evaluator *ev, const Lineage *lineage);
 const Step *lineage_find(const Lineage *lineage, Callee callee, Place place);
 bool lineage_has_device_step(const Lineage *lineage);
+bool lineage_computes(const Lineage *lineage); // rather than only moves data
 
 // tensor.c
 
@@ -53,6 +54,10 @@ Dtype value_to_dtype(Evaluator *ev, const Value *value);
 // All arguments, with lists and dictionaries opened.
 ValueVec flatten_arguments(Evaluator *ev, const Arguments *arguments);
 
+// result_layout.c
+
+Layout result_layout(const TensorCall *call, ValueVec tensors);
+
 // operators.c
 
 // Records that an operator ran on `inputs` and adds it to the lineage of `result`.
@@ -67,6 +72,7 @@ Value *make_tensor(Evaluator *ev, const TensorCall *call);
 // Sizes given as one list, or one by one from `position` on.
 Layout layout_from_arguments(const Arguments *arguments, size_t position, const char *keyword);
 Layout layout_from_strides(const Arguments *arguments, size_t position);
+Layout requested_layout(Evaluator *ev, const TensorCall *call, Layout layout); // by memory_format
 Value *convert_tensor(Evaluator *ev, const TensorCall *call);
 Value *view_tensor(Evaluator *ev, const TensorCall *call);
 Value *view_with_layout(Evaluator *ev, Value *tensor, Layout layout);

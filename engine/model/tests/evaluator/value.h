@@ -56,6 +56,7 @@ typedef struct {
     bool is_bypassed; // its tensors are on the device, but the back end is not switched on
     bool is_dtype_guessed;
     bool is_write_guessed; // it gave no result, and may have written to any of its inputs
+    bool selects;          // it moves data, but is no view or conversion
     bool moves_data;
     bool is_differentiated; // a backward pass would go through it
     size_t order;           // later calls have higher numbers

@@ -199,6 +199,9 @@ static Layout viewed_layout(const TensorCall *call, Layout layout)
         return expanded(call, &layout);
     case TENSOR_RESHAPE:
         return reshaped(call, &layout);
+    case TENSOR_VIEW: // it never copies, so gaps stay
+        return layout_is_contiguous(&layout) ? reshaped(call, &layout)
+                                             : layout_with_gaps(reshaped(call, &layout));
     case TENSOR_FLATTEN:
         return flattened(call, layout);
     case TENSOR_SQUEEZE:
@@ -251,8 +254,28 @@ static Value *unbind(Evaluator *ev, const TensorCall *call, Value *whole)
     return pieces;
 }
 
+static Value *broadcast_together(Evaluator *ev, const TensorCall *call)
+{
+    Layout common = call->self->tensor->layout;
+    FOR_EACH(value, call->arguments->positional) {
+        if (!(*value)->tensor)
+            return apply_operator(ev, call);
+        common = layout_broadcast(&common, &(*value)->tensor->layout);
+    }
+    Value *views = value_new(ev, VALUE_LIST);
+    FOR_EACH(value, call->arguments->positional) {
+        Value *view =
+            view_with_layout(ev, *value, layout_expanded(&(*value)->tensor->layout, common));
+        add_step(ev, call, view, (ValueVec){value, 1, 1});
+        list_add(ev, views, view);
+    }
+    return views;
+}
+
 Value *view_tensor(Evaluator *ev, const TensorCall *call)
 {
+    if (call->word->role == TENSOR_BROADCAST)
+        return broadcast_together(ev, call);
     Value *self = call->self;
     const Value *second = argument(call->arguments, 1, NULL);
     bool reinterprets = value_is(second, VALUE_DTYPE);
