@@ -8,11 +8,23 @@ TRITON = "torch_sipu/backends/sipu_triton_kernels/ops/cos.py"
 REGISTRY = "torch_sipu/backends/sipu_triton_kernels/__init__.py"
 OPERATOR_LIST = "torch_sipu/csrc/aten/native/native_functions.yaml"
 TEST = "test/test_unary.py"
+NEST_DEPTH = 36  # within the limit, yet too deep for work that doubles with each level
 
 
 def each(n: int, template: str) -> str:
     """The template n times, with `$0` as 0, 1, ... and `$1` as one more."""
     return "".join(template.replace("$0", str(i)).replace("$1", str(i + 1)) for i in range(n))
+
+
+def nests(n: int, opening: str, core: str, closing: str) -> str:
+    """About n levels in all, as lines that are each NEST_DEPTH deep."""
+    return (opening * NEST_DEPTH + core + closing * NEST_DEPTH + ";\n") * (n // NEST_DEPTH)
+
+
+def blocks(n: int, heading: str, core: str) -> str:
+    """The same for Python's blocks, in a function."""
+    lines = [heading] * NEST_DEPTH + [core]
+    return "".join(f"    {' ' * i}{line}\n" for i, line in enumerate(lines)) * (n // NEST_DEPTH)
 
 
 def cpp(text: str) -> Additions:
@@ -56,6 +68,13 @@ EXTREMES: dict[str, Callable[[int], Additions]] = {
     "C++ brackets": lambda n: cpp_operator("a = " + "(\n" * n + "a" + ")\n" * n + ";"),
     "C++ else-if chain": lambda n: cpp_operator(each(n, "if (a == $0) v0 = v0.clone();\nelse ")
                                                 + "a++;"),
+    "C++ nested loops": lambda n: cpp_operator(
+        nests(n, "for (int i = 0; i < a; ++i) {", "v0 = std::move(v0).contiguous();", "}")),
+    "C++ nested lambdas": lambda n: cpp_operator(nests(n, "run([&] {", "use(v0);", "});")),
+    "C++ nested calls": lambda n: cpp_operator(nests(n, "at::add(v0, ", "x.cpu()", ")")),
+    "C++ nested templates": lambda n: cpp_operator(nests(n, "f<decltype(", "a", ")>(a)")),
+    "C++ nested casts": lambda n: cpp_operator(nests(n, "(T)(", "a", ")")),
+    "C++ nested choices": lambda n: cpp_operator(nests(n, "(a && x.dim() ? ", "v0", " : x)")),
     "C++ branches": lambda n: cpp_operator(each(n, "if (a == $0) keep(std::move(v0));\n")),
     "C++ cases": lambda n: cpp_operator("switch (a) {" + each(n, "case $0: a++; break;\n") + "}"),
     "C++ gotos": lambda n: cpp_operator(each(n, "l$1: if (a) goto l$0;\n")),
@@ -89,17 +108,23 @@ EXTREMES: dict[str, Callable[[int], Additions]] = {
     "C++ registrations": lambda n: cpp("TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {\n"
                                        + each(n, 'm.impl("op$0", f$0);\n') + "}"),
     "Vector formula": lambda n: vector_loop("v0 = v0 * v0 + v0;\n" * n, "v0 = v0 * v0 - v0;\n" * n),
+    "Vector nested loops": lambda n: vector_loop(
+        *[nests(n, "for (int k = 0; k < 4; ++k) {", "v0 = v0 + v0;", "}")] * 2),
     "Vector helpers": lambda n: vector_loop(
         f"v0 = f{n}(v0);", f"v0 = f{n}(v0);",
         each(n, "template <class T> T f$1(T x) { return f$0(x) + f$0(-x); }\n")),
     "Triton sum": lambda n: triton("    v0 = (v0" + " + v0\n" * n + ")"),
     "Triton formula": lambda n: triton("    v0 = tl.exp(v0) * v0 + v0\n" * n),
     "Triton branches": lambda n: triton(each(n, "    if n == $0:\n        v0 = tl.exp(v0)\n")),
+    "Triton nested loops": lambda n: triton(blocks(n, "for k in range(n):", "v0 += tl.exp(v0)")),
     "Triton loads": lambda n: triton(each(n, "    v$1 = tl.load(src + i + $0)\n")),
     "Triton recursion": lambda n: triton(
         "    v0 = f(v0)", "", "@triton.jit\ndef f(x):\n" + "    x = f(x) + f(x)\n" * n),
     "Triton launches": lambda n: triton(wrapper="    sin_kernel[(1,)](v0, out, 9, B=7)\n" * n),
     "Python method chain": lambda n: triton(wrapper="    v0 = (v0" + ".cpu()\n" * n + ")"),
+    "Python nested loops": lambda n: triton(wrapper=blocks(n, "while v0.dim():", "v0 = v0.cpu()")),
+    "Python nested calls": lambda n: triton(wrapper="    v0 = [" + nests(
+        n, "torch.add(v0, ", "v0.cpu()", ")").replace(";", ",") + "]"),
     "Python locals": lambda n: triton(wrapper=each(n, "    v$1 = v$0.contiguous()\n")),
     "Python elif chain": lambda n: triton(
         wrapper="    if v0: pass\n" + each(n, "    elif v0.dim() == $0: v0 = v0.clone()\n")),
@@ -117,6 +142,8 @@ EXTREMES: dict[str, Callable[[int], Additions]] = {
     "Test ranges": lambda n: test(
         f"    for a in itertools.product(range({n}), range({n}), range({n})): v0 = v0.sin()",
         "import itertools\n"),
+    "Test nested loops": lambda n: test(blocks(n, "for k in (1, 2):", "v0 = torch.sin(v0)")),
+    "Test nested conditions": lambda n: test(blocks(n, "if unknown():", "v0 = torch.sin(v0)")),
     "Test doubling": lambda n: test('    s = "ab"; t = [v0]\n' + "    s += s; t = t + [t, t]\n" * n
                                     + "    assert t == t[:], f'{t}'"),
     "Test recursion": lambda n: test("    f(v0)", "def f(x):\n" + "    f(torch.sin(x))\n" * n),
@@ -130,6 +157,6 @@ EXTREMES: dict[str, Callable[[int], Additions]] = {
     "Test fixtures": lambda n: test(above=each(
         n, "@pytest.fixture(params=[1, 2], autouse=True)\ndef f$1(f$0):\n    return f$0\n")),
     "Test classes": lambda n: test(above=each(
-        n, "class Test$1(Test$0, Test$0):\n    def test_$0(self): torch.sin(self.x)\n")),
+        n, "class Test$1(Test$0):\n    def test_it(self): torch.sin(self.x)\n")),
     "Operator list": lambda n: {OPERATOR_LIST: each(n, "  - op$0.out\n")},
 }

@@ -117,7 +117,7 @@ def print_change_sizes(build: Build) -> None:
 def print_extremes(build: Build) -> None:
     sample = sample_tree()
     counts = (FEW_REPEATS, MANY_REPEATS)
-    commits = [commit("sample", sample)]
+    commits = [commit("sample", sample | {".prcheck.yaml": "limits: {cpu_seconds: 20}"})]
     for number, additions in enumerate(EXTREMES.values()):
         for count in counts:
             files = {path: sample[path] + text for path, text in additions(count).items()}

@@ -6,19 +6,49 @@ enum {
     MAX_PARTS = 200,
 };
 
-static void add_parts_named(DeviceKernel *kernel, Map *seen, Str name)
+static void add_name(StrVec *names, Map *seen, const Unit *unit, Str name)
 {
-    Arena *arena = kernel->unit.codebase->arena;
+    if (map_has(seen, name))
+        return;
+    map_put(unit->codebase->arena, seen, name, NULL);
+    if (unit_definitions(unit, name).count)
+        VEC_PUSH(unit->codebase->arena, names, name);
+}
+
+// The names in `part` that the unit defines. Kept in `known`, as many kernels may share a part.
+static StrVec names_used_by(Map *known, const Unit *unit, const Node *part)
+{
+    StrVec *names = map_get_pointer(known, part);
+    if (names)
+        return *names;
+    names = NEW(unit->codebase->arena, StrVec);
+    map_put_pointer(unit->codebase->arena, known, part, names);
+    Map seen = {0};
+    FOR_DESCENDANT(node, part) {
+        bool is_local = node->var && node_contains(part, node->var->declaration);
+        if ((node->kind != NODE_NAME && node->kind != NODE_TYPE) || is_local
+            || is_library_name(unit->codebase, node->name))
+            continue;
+        add_name(names, &seen, unit, name_last_part(node->name));
+        if (!is_library_name(unit->codebase, name_qualifier(node->name)))
+            add_name(names, &seen, unit, name_qualifier(node->name));
+    }
+    return *names;
+}
+
+static void add_parts_named(DeviceKernel *kernel, Arena *scratch, Map *seen, Str name)
+{
     SiteVec sites = unit_definitions(&kernel->unit, name);
-    FOR_EACH(site, sites) {
-        if (kernel->parts.count < MAX_PARTS && !map_get_pointer(seen, site->node)) {
-            map_put_pointer(arena, seen, site->node, site->node);
-            VEC_PUSH(arena, &kernel->parts, *site);
+    for (size_t i = 0; i < sites.count && kernel->parts.count < MAX_PARTS; i++) {
+        const Node *node = sites.items[i].node;
+        if (!map_get_pointer(seen, node)) {
+            map_put_pointer(scratch, seen, node, node);
+            VEC_PUSH(kernel->unit.codebase->arena, &kernel->parts, sites.items[i]);
         }
     }
 }
 
-static DeviceKernel gather_kernel(const Unit *unit, const Node *entry)
+static DeviceKernel gather_kernel(Map *known, const Unit *unit, const Node *entry)
 {
     Arena *arena = unit->codebase->arena;
     const Node *macro_argument = call_argument(node_child(entry, ROLE_MACRO), 0);
@@ -26,20 +56,15 @@ static DeviceKernel gather_kernel(const Unit *unit, const Node *entry)
                            {unit->path, entry},
                            .unit = *unit};
     VEC_PUSH(arena, &kernel.parts, kernel.entry);
+    Arena *scratch = arena_new();
     Map seen = {0};
-    map_put_pointer(arena, &seen, entry, entry);
+    map_put_pointer(scratch, &seen, entry, entry);
     for (size_t i = 0; i < kernel.parts.count; i++) {
-        const Node *part = kernel.parts.items[i].node;
-        FOR_DESCENDANT(node, part) {
-            bool is_local = node->var && node_contains(part, node->var->declaration);
-            if ((node->kind != NODE_NAME && node->kind != NODE_TYPE) || is_local
-                || is_library_name(unit->codebase, node->name))
-                continue;
-            add_parts_named(&kernel, &seen, name_last_part(node->name));
-            if (!is_library_name(unit->codebase, name_qualifier(node->name)))
-                add_parts_named(&kernel, &seen, name_qualifier(node->name));
-        }
+        StrVec names = names_used_by(known, unit, kernel.parts.items[i].node);
+        FOR_EACH(name, names)
+            add_parts_named(&kernel, scratch, &seen, *name);
     }
+    arena_free(scratch);
     kernel.unit.callers = kernel.parts;
     return kernel;
 }
@@ -63,12 +88,13 @@ static DeviceKernelVec find_kernels(Codebase *codebase, Str path)
     NodeVec definitions = tree_definitions(codebase->arena, unit.tree);
     DeviceKernelVec candidates = {0};
     Map used = {0};
+    Map known = {0};
     FOR_EACH(definition, definitions) {
         const Node *node = *definition;
         bool is_code = node->kind == NODE_FUNCTION || node->kind == NODE_CLASS;
         if (!is_code || is_library_name(codebase, node->name))
             continue;
-        DeviceKernel kernel = gather_kernel(&unit, node);
+        DeviceKernel kernel = gather_kernel(&known, &unit, node);
         VEC_PUSH(codebase->arena, &candidates, kernel);
         // Functions that call each other in a ring must not all count as helpers.
         for (size_t i = 1; i < kernel.parts.count && !map_get_pointer(&used, node); i++)
