@@ -13,6 +13,7 @@ tests:
   set_up_methods: [setUpClass, setup_class, setUp, setup_method, setup]
   module_set_up: [setup_module, setUpModule]
   fixture_file: conftest.py
+  ignore_lists: [collect_ignore, collect_ignore_glob]  # in a fixture file
   generation_hook: pytest_generate_tests
   option_hook: pytest_addoption
   # Past this many tests that mention one operator, what is still missing is "could not verify".
@@ -55,7 +56,6 @@ tests:
       bfloat16: {rtol: 1e-2, atol: 1e-2}
       float16: {rtol: 1e-3, atol: 1e-3}
       float64: {rtol: 1e-5, atol: 1e-5}
-      complex: {rtol: 1e-5, atol: 1e-5}
     # From here on a comparison fails the review.
     absurd: !open
       any: {rtol: 0.5}
@@ -208,7 +208,7 @@ tests:
     harmless: ["pytest.mark.*", pytest.warns, pytest.importorskip, "logging.*", "warnings.*", "os.*",
                "time.*", "gc.*", "random.*", "math.*", "sys.*", "re.*", "packaging.*", "functools.*",
                "contextlib.*", "dataclasses.*", "typing.*", "unittest.mock.*", "pprint.*",
-               "importlib.*", "inspect.*", "platform.*", "torch.nn.attention.*", "torch._dynamo.reset",
+               "importlib.*", "inspect.*", "platform.*", torch.nn.attention.sdpa_kernel, "torch._dynamo.reset",
                "*Error",
                Exception, self.subTest, self.setUp, self.setUpClass, self.__init__, self.addCleanup,
                self.zero_grad, self.save_for_backward, self.load_state_dict, self.state_dict,

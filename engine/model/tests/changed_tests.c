@@ -226,7 +226,8 @@ Obstacle changed_tests_obstacle(const Revisions *revisions)
     return changed->obstacle;
 }
 
-// By key: the operators whose results a test compares, but for views and copies on the way.
+// By key: the operators whose results or gradients a test compares, but for views and copies on the
+// way.
 static Map compared_calls(Arena *arena, const TestRun *run)
 {
     Map calls = {0};
@@ -235,9 +236,11 @@ static Map compared_calls(Arena *arena, const TestRun *run)
         FOR_EACH(pairing, comparison->pairings) {
             bool is_referenced =
                 pairing->reference != REFERENCE_NO_DEVICE && pairing->reference != REFERENCE_DEVICE;
-            if (is_referenced && !pairing->callee.is_backward
-                && (!pairing->moves_data || comparison->only_moves))
-                map_put(arena, &calls, pairing->callee.key, &pairing->callee);
+            Str key = pairing->callee.key;
+            if (is_referenced && (!pairing->moves_data || comparison->only_moves))
+                map_put(arena, &calls,
+                        pairing->callee.is_backward ? str_concat(arena, key, S("'")) : key,
+                        &pairing->callee);
         }
     }
     return calls;

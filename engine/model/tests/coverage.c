@@ -52,5 +52,19 @@ StrVec operators_losing_tests(const Revisions *revisions)
 {
     if (!tests_cover_operators(revisions->head->rules))
         return (StrVec){0};
-    return operators_called(revisions->base, calls_losing_tests(revisions));
+    Codebase *base = revisions->base;
+    CalleeVec lost = calls_losing_tests(revisions);
+    StrVec names = operators_called(base, lost);
+    CalleeVec differentiated = {0};
+    FOR_EACH(callee, lost) {
+        if (callee->is_backward)
+            VEC_PUSH(base->arena, &differentiated,
+                     (Callee){callee->name, callee->key, false, callee->is_direct});
+    }
+    StrVec losing_gradients = operators_called(base, differentiated);
+    FOR_EACH(name, losing_gradients) {
+        if (autograd_registration(operator_find(base, *name)))
+            strvec_add_once(base->arena, &names, *name);
+    }
+    return names;
 }

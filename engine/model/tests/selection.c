@@ -255,6 +255,27 @@ Selection select_in_file(Codebase *codebase, Str path, StrVec keys)
     return finish(&search);
 }
 
+// The tests in the files that a changed fixture file names, if it has the runner ignore any.
+static void reach_ignored_files(Search *search, const Change *change, const ChangedFile *changed)
+{
+    Codebase *codebase = search->codebase;
+    const Yaml *settings = setting(codebase->rules->settings, "tests");
+    if (!str_eq(path_name(changed->path), setting_text(settings, "fixture_file")))
+        return;
+    Str text = snapshot_read(change->head, changed->path).bytes;
+    StrVec lists = setting_texts(settings, "ignore_lists");
+    bool has_list = false;
+    FOR_EACH(name, lists)
+        has_list |= str_contains_word(text, *name);
+    StrVec sources = has_list ? test_sources(codebase) : (StrVec){0};
+    FOR_EACH(source, sources) {
+        FileSearch *file =
+            str_contains(text, path_name(*source)) ? file_search(search, *source) : NULL;
+        for (size_t i = 0; file && i < file->outline->parts.count; i++)
+            add_own_test(search, file->outline, file->outline->parts.items[i]);
+    }
+}
+
 // Lines that are only on the other side count for what stands before and after the gap.
 static void reach_changed_parts(Search *search, FileSearch *file, const ChangedFile *changed,
                                 bool is_head)
@@ -290,6 +311,8 @@ Selection select_by_change(Codebase *codebase, const Change *change, bool is_hea
         FileSearch *file = file_search(&search, path);
         if (file)
             reach_changed_parts(&search, file, changed, is_head);
+        if (is_head)
+            reach_ignored_files(&search, change, changed);
     }
     return finish(&search);
 }

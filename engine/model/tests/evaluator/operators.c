@@ -143,7 +143,7 @@ static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands 
         return ev->modes.autocast;
     if (!(DTYPE_BIT(dtype) & DTYPES_EXACT))
         return dtype;
-    if (call->word->callee.is_direct || call->word->is_layer)
+    if (call->word->callee.is_direct || call->word->is_layer || (traits & TRAIT_QUANTIZES))
         return DTYPE_UNKNOWN;
     bool rounds = value_is_given(argument(call->arguments, BY_KEYWORD, "rounding_mode"));
     bool takes_fraction = (traits & TRAIT_ELEMENTWISE) && !(traits & TRAIT_MOVES_DATA);
@@ -208,8 +208,8 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
     Place place = place_of(inputs);
     if (result->tensor->place == PLACE_DEVICE || place == PLACE_UNKNOWN)
         place = result->tensor->place;
-    bool is_quantized =
-        (call->word->traits & TRAIT_QUANTIZES) && (DTYPE_BIT(result->tensor->dtype) & DTYPES_FLOAT);
+    bool is_quantized = (call->word->traits & TRAIT_QUANTIZES)
+                        && !(DTYPE_BIT(result->tensor->dtype) & DTYPES_EXACT);
     Step *step = NEW(ev->arena, Step);
     *step = (Step){
         .callee = call->word->callee,

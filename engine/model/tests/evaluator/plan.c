@@ -237,12 +237,30 @@ static void run_generation_hooks(Evaluator *ev, TestPlan *plan)
     }
 }
 
+static bool is_ignored(Evaluator *ev, Scope *home, Str path)
+{
+    StrVec lists = setting_texts(ev->settings, "ignore_lists");
+    FOR_EACH(name, lists) {
+        Value *list =
+            map_has(&home->bindings->statements, *name) ? scope_get(ev, home, *name) : NULL;
+        for (size_t i = 0; value_is(list, VALUE_LIST) && i < list->items.count; i++) {
+            const Value *entry = list->items.items[i];
+            if (entry->kind == VALUE_STRING && !entry->is_incomplete
+                && wildcard_match(path_join(ev->arena, path_folder(home->path), entry->text), path))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void plan_fixtures(Evaluator *ev, TestPlan *plan, Scope *module)
 {
     find_fixture_homes(ev, plan, module);
     run_generation_hooks(ev, plan);
-    FOR_EACH(home, plan->fixture_homes)
+    FOR_EACH(home, plan->fixture_homes) {
         add_automatic_fixtures(ev, plan, *home);
+        plan->is_skipped |= is_ignored(ev, *home, module->path);
+    }
     if (plan->class)
         add_automatic_fixtures(ev, plan, plan->class->scope);
     Map seen = {0};
