@@ -181,9 +181,13 @@ Value *record_as_dict(Evaluator *ev, const Value *record);
 Value *record_replaced(Evaluator *ev, const Value *record, const Arguments *changes);
 void make_enumeration(Evaluator *ev, Value *class);
 
-// statement.c
+// statement.c, loops.c, definitions.c
 
 void execute(Evaluator *ev, const Node *statement);
+void execute_for(Evaluator *ev, const Node *loop);
+void execute_while(Evaluator *ev, const Node *loop);
+void execute_function(Evaluator *ev, const Node *definition);
+void execute_class(Evaluator *ev, const Node *definition);
 Value *define_function(Evaluator *ev, const Node *definition);
 
 // What a context manager or fixture yields, with the modes that held there; or else `value`.

@@ -5,6 +5,16 @@
 
 typedef Value *Handler(Evaluator *ev, Value *callee, const Arguments *arguments);
 
+// library.c
+
+Handler remember_call;
+bool is_decoration(const Arguments *arguments); // it is given one function or class
+
+// tensor_calls.c
+
+Handler tensor_function;
+Handler host_function;
+
 // fixtures.c
 
 Handler option_default;

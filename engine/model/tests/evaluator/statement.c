@@ -1,17 +1,6 @@
-// Statements and definitions.
+// Statements.
 #include "engine/model/python_names.h"
 #include "engine/model/tests/evaluator/tensor.h"
-
-enum {
-    // Nested loops over ranges share this many rounds, but each gets at least the fewest.
-    RANGE_ROUNDS = 32,
-    FEWEST_ROUNDS = 2,
-    // Past so many steps in one row, as a reference written in loops takes, ranges shrink further.
-    LONG_ROW = 30000,
-    ENDLESS_ROW = 100000,
-    STALE_ROUNDS = 16,
-    WHILE_ROUNDS = 8,
-};
 
 static void execute_block(Evaluator *ev, const Node *block)
 {
@@ -67,75 +56,6 @@ static void execute_if(Evaluator *ev, const Node *statement)
             assert_claim(ev, condition);
     } else {
         execute(ev, decide(ev, condition) ? body : otherwise);
-    }
-}
-
-ValueVec loop_items(Evaluator *ev, Value *iterable)
-{
-    ValueVec items;
-    value_items(&items, ev, iterable);
-    size_t rounds = ev->loop_weight ? RANGE_ROUNDS / ev->loop_weight : 0;
-    if (rounds < FEWEST_ROUNDS)
-        rounds = FEWEST_ROUNDS;
-    size_t spent = ev->steps_before_row - ev->steps_left;
-    if (spent > LONG_ROW)
-        rounds = FEWEST_ROUNDS;
-    if (spent > ENDLESS_ROW || ev->budget - ev->steps_left > ev->budget / 4)
-        rounds = 1;
-    if (!iterable->is_range || items.count <= rounds)
-        return items;
-    // The first rounds and the last: ends are where tests put their special cases.
-    ValueVec sample = {0};
-    for (size_t i = 0; i < rounds; i++)
-        VEC_PUSH(ev->arena, &sample, i > 0 && i + 1 == rounds ? VEC_LAST(items) : items.items[i]);
-    return sample;
-}
-
-// False if the loop is over.
-static bool run_round(Evaluator *ev, const Node *loop)
-{
-    execute(ev, node_child(loop, ROLE_BODY));
-    bool goes_on = ev->flow == FLOW_NEXT || ev->flow == FLOW_CONTINUE;
-    if (goes_on || ev->flow == FLOW_BREAK)
-        ev->flow = FLOW_NEXT;
-    return goes_on;
-}
-
-// How many rounds in a row may teach nothing new before a loop is left.
-static size_t patience(const Evaluator *ev)
-{
-    size_t spent = ev->budget - ev->steps_left;
-    if (spent > ev->budget / 2)
-        return 1;
-    return spent > ENDLESS_ROW ? STALE_ROUNDS : SIZE_MAX;
-}
-
-static void execute_for(Evaluator *ev, const Node *loop)
-{
-    ValueVec items = loop_items(ev, evaluate(ev, node_child(loop, ROLE_VALUE)));
-    size_t weight = ev->loop_weight;
-    ev->loop_weight = items.count ? weight * items.count : weight;
-    bool goes_on = true;
-    size_t stale = 0;
-    // Neighbours in a long product differ in its last factor only.
-    size_t stride = items.count > RANGE_ROUNDS && !ev->scope->bindings ? SCATTERING_STRIDE : 1;
-    for (size_t i = 0; i < items.count && goes_on && stale < patience(ev); i++) {
-        size_t novelty = recorded_novelty(ev->recorder);
-        assign(ev, node_child(loop, ROLE_TARGET), items.items[i * stride % items.count]);
-        goes_on = run_round(ev, loop);
-        stale = novelty == recorded_novelty(ev->recorder) ? stale + 1 : 0;
-    }
-    ev->loop_weight = weight;
-    if (goes_on)
-        execute(ev, node_child(loop, ROLE_ELSE));
-}
-
-static void execute_while(Evaluator *ev, const Node *loop)
-{
-    for (unsigned round = 0; round < WHILE_ROUNDS; round++) {
-        Truth truth = value_truth(evaluate(ev, node_child(loop, ROLE_CONDITION)));
-        if (truth == TRUTH_NO || !run_round(ev, loop) || truth == TRUTH_UNKNOWN)
-            return;
     }
 }
 
@@ -316,74 +236,6 @@ static void execute_import(Evaluator *ev, const Node *statement)
         import->site = site_here(ev, item);
         bind_name(ev, import_bound_name(item), import);
     }
-}
-
-// A decorator from a library, or one that gives no function back, only leaves its mark.
-static Value *decorate(Evaluator *ev, const Node *decorator, Value *target)
-{
-    Value *mark = evaluate(ev, decorator);
-    Arguments arguments = arguments_of(ev, decorator, target, NULL);
-    Value *result = mark->is_product ? target : call_value(ev, mark, &arguments);
-    if (result->kind != target->kind)
-        return target;
-    if (result->site.node == target->site.node)
-        return result;
-    Value *wrapper = value_copy(ev, result);
-    wrapper->inner = target->inner ? target->inner : target;
-    FOR_EACH(inherited, target->items)
-        list_add(ev, wrapper, *inherited);
-    return wrapper;
-}
-
-static Value *apply_decorators(Evaluator *ev, const Node *definition, Value *value)
-{
-    NodeVec decorators = {0};
-    FOR_ROLE(decorator, definition, ROLE_DECORATOR)
-        VEC_PUSH(ev->arena, &decorators, decorator);
-    for (size_t i = decorators.count; i > 0 && !value->is_product; i--)
-        value = decorate(ev, decorators.items[i - 1], value);
-    return value;
-}
-
-static Value *new_definition(Evaluator *ev, ValueKind kind, const Node *definition)
-{
-    Value *value = value_text(ev, kind, definition->name);
-    value->site = site_here(ev, definition);
-    value->scope = ev->scope;
-    value->is_product =
-        ev->scope->bindings && !ev->scope->outer && is_code_under_test(ev, value->site);
-    return value;
-}
-
-Value *define_function(Evaluator *ev, const Node *definition)
-{
-    Value *function = new_definition(ev, VALUE_FUNCTION, definition);
-    // Defaults are taken now: `lambda x, op=op: op(x)` in a loop relies on it.
-    FOR_ROLE(parameter, function->is_product ? NULL : definition, ROLE_PARAMETER) {
-        const Node *initial = node_child(parameter, ROLE_VALUE);
-        VEC_PUSH(ev->arena, &function->keys, initial ? evaluate(ev, initial) : NULL);
-    }
-    return apply_decorators(ev, definition, function);
-}
-
-static void execute_function(Evaluator *ev, const Node *definition)
-{
-    bind_name(ev, definition->name, define_function(ev, definition));
-}
-
-static void execute_class(Evaluator *ev, const Node *definition)
-{
-    Value *class = new_definition(ev, VALUE_CLASS, definition);
-    class->scope = scope_new(ev, ev->scope);
-    if (!class->is_product) {
-        class->scope->bindings = block_bindings(ev->codebase, node_child(definition, ROLE_BODY));
-        class->scope->function = class;
-        FOR_ROLE(base, definition, ROLE_BASE)
-            VEC_PUSH(ev->arena, &class->keys, evaluate(ev, base));
-        if (class->keys.count && value_role(ev, VEC_LAST(class->keys)) == LIBRARY_ENUMERATION)
-            make_enumeration(ev, class);
-    }
-    bind_name(ev, definition->name, apply_decorators(ev, definition, class));
 }
 
 static void execute_unknown(Evaluator *ev, const Node *statement)

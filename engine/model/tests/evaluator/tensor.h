@@ -96,6 +96,11 @@ Value *layer_parameter(Evaluator *ev, Value *layer);
 Value *call_layer(Evaluator *ev, Value *layer, const Arguments *arguments);
 Value *call_layer_method(Evaluator *ev, Value *layer, Str name, const Arguments *arguments);
 
+// pairing.c
+
+bool is_result(const Value *value); // a tensor, or something worked out from one
+void compare_pair(Evaluator *ev, Comparison comparison, const Value *a, const Value *b);
+
 // comparison.c
 
 Value *call_comparer(Evaluator *ev, Str name, const Comparer *comparer, const Arguments *arguments);

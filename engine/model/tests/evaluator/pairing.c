@@ -1,0 +1,168 @@
+// What each operator's result is held against in a comparison, and in which dtype it was computed.
+#include "engine/model/tests/evaluator/tensor.h"
+
+static bool has_step(const Lineage *lineage, const Step *step)
+{
+    return lineage_find(lineage, step->callee, step->place) == step;
+}
+
+// The latest step that computed something for this side alone. PLACE_COUNT stands for any place.
+static const Step *latest_own_step(const Lineage *own, const Lineage *other, Place place)
+{
+    const Step *latest = NULL;
+    for (size_t i = 0; own && i < own->steps.count; i++) {
+        const Step *step = own->steps.items[i];
+        if (!step->moves_data && (place == PLACE_COUNT || step->place == place)
+            && (!latest || step->order > latest->order) && !has_step(other, step))
+            latest = step;
+    }
+    return latest;
+}
+
+static Reference reference_for(const Step *step, const Lineage *own, const Value *other)
+{
+    const Step *on_device = lineage_find(other->lineage, step->callee, PLACE_DEVICE);
+    const Step *on_host = lineage_find(other->lineage, step->callee, PLACE_HOST);
+    if (on_host && !has_step(own, on_host) && (!on_device || on_host->order > on_device->order))
+        return REFERENCE_SAME_OPERATOR;
+    const Step *latest = latest_own_step(other->lineage, own, PLACE_COUNT);
+    if (on_device || (latest && latest->place == PLACE_DEVICE))
+        return REFERENCE_DEVICE;
+    if (latest)
+        return latest->place == PLACE_HOST ? REFERENCE_OTHER_CODE : REFERENCE_UNKNOWN;
+    bool is_opaque = value_is_unknown(other) || (other->lineage && other->lineage->is_opaque);
+    return is_opaque ? REFERENCE_UNKNOWN : REFERENCE_OTHER_CODE;
+}
+
+static bool ran_only_on_host(const Step *step, const Lineage *own, const Lineage *other)
+{
+    return step->place == PLACE_HOST && lineage_find(other, step->callee, PLACE_HOST)
+           && !lineage_find(own, step->callee, PLACE_DEVICE)
+           && !lineage_find(other, step->callee, PLACE_DEVICE);
+}
+
+static void add_pairings(Evaluator *ev, Comparison *comparison, const Value *own,
+                         const Value *other)
+{
+    for (size_t i = 0; own->lineage && i < own->lineage->steps.count && spend(ev, 2); i++) {
+        const Step *step = own->lineage->steps.items[i];
+        Pairing pairing = {step->callee, REFERENCE_NO_DEVICE, .moves_data = step->moves_data};
+        if (has_step(other->lineage, step)) {
+            // The reference may come from an input that the operator in fact left alone.
+            pairing.reference = REFERENCE_UNKNOWN;
+            if (step->is_write_guessed && step->place == PLACE_DEVICE)
+                VEC_PUSH(ev->arena, &comparison->pairings, pairing);
+            continue;
+        }
+        if (step->place == PLACE_HOST) {
+            VEC_PUSH(ev->arena, &comparison->host_keys, step->callee.key);
+            comparison->has_host_gradient |= step->callee.is_backward;
+        }
+        if (step->place == PLACE_DEVICE) {
+            const Step *twin = lineage_find(other->lineage, step->callee, PLACE_HOST);
+            pairing.reference = reference_for(step, own->lineage, other);
+            pairing.upstream_differs =
+                twin && twin->upstream && step->upstream && twin->upstream != step->upstream;
+            comparison->only_moves &= step->moves_data;
+        } else if (!ran_only_on_host(step, own->lineage, other->lineage)) {
+            continue;
+        }
+        VEC_PUSH(ev->arena, &comparison->pairings, pairing);
+    }
+}
+
+// A mask or indices that were computed may only have served to select other data.
+static Dtype selected_dtype(const Lineage *lineage, const Step *computed)
+{
+    const Step *latest = computed;
+    FOR_EACH(step, lineage->steps) {
+        if ((*step)->selects && (*step)->order > latest->order)
+            latest = *step;
+    }
+    return latest->dtype;
+}
+
+// Widening a result afterwards adds no precision, so the coarsest dtype on its way counts.
+static Dtype computed_dtype(const Value *result, const Value *reference)
+{
+    Dtype dtype = result->tensor ? result->tensor->dtype : DTYPE_UNKNOWN;
+    const Step *latest = latest_own_step(result->lineage, reference->lineage, PLACE_DEVICE);
+    if (!latest)
+        latest = latest_own_step(result->lineage, reference->lineage, PLACE_COUNT);
+    // Two names for one result, as `out=` gives.
+    const Lineage *shared = latest ? reference->lineage : NULL;
+    if (!latest)
+        latest = latest_own_step(result->lineage, NULL, PLACE_DEVICE);
+    if (!latest || (DTYPE_BIT(dtype) & DTYPES_EXACT))
+        return dtype;
+    if (DTYPE_BIT(latest->dtype) & DTYPES_EXACT)
+        return selected_dtype(result->lineage, latest);
+    if (!latest->dtype)
+        return DTYPE_UNKNOWN;
+    DtypeSet passed = DTYPE_BIT(dtype);
+    FOR_EACH(step, result->lineage->steps) {
+        if ((*step)->place == latest->place && !(*step)->moves_data && !has_step(shared, *step))
+            passed |= DTYPE_BIT((*step)->dtype);
+    }
+    return coarsest_float(passed);
+}
+
+static bool is_certain(const Value *side)
+{
+    return side->tensor && side->tensor->dtype && !side->tensor->is_dtype_guessed;
+}
+
+// A cast of what unknown code gave does not tell in which dtype that code ran.
+static bool has_unknown_precision(const Value *side)
+{
+    bool is_unknown = side->lineage && side->lineage->is_opaque;
+    for (size_t i = 0; side->lineage && i < side->lineage->steps.count; i++)
+        is_unknown |= side->lineage->steps.items[i]->is_dtype_guessed;
+    return is_unknown;
+}
+
+static void find_dtype(Evaluator *ev, Comparison *comparison, const Value *result,
+                       const Value *reference)
+{
+    comparison->dtype = computed_dtype(result, reference);
+    bool may_be_coarser = !is_certain(result) || comparison->only_moves
+                          || has_unknown_precision(result) || has_unknown_precision(reference);
+    if (may_be_coarser && comparison->dtype == DTYPE_FLOAT32
+        && (DTYPE_BIT(ev->row_dtype) & DTYPES_HALF))
+        comparison->dtype = ev->row_dtype;
+    if (is_certain(result) && comparison->dtype)
+        return;
+    Dtype expected = is_certain(reference) ? reference->tensor->dtype : DTYPE_UNKNOWN;
+    if (DTYPE_BIT(expected) & DTYPES_EXACT)
+        comparison->dtype = expected;
+    // A custom operator that is compared exactly may well give integers.
+    bool has_tolerance = comparison->rtol.value > 0 || comparison->atol.value > 0;
+    comparison->is_speculative |= !expected && !has_tolerance;
+    if (!comparison->dtype) {
+        comparison->dtype = ev->row_dtype ? ev->row_dtype : expected;
+        comparison->is_speculative |= !ev->row_dtype;
+    }
+}
+
+bool is_result(const Value *value)
+{
+    return value->tensor || (value_is_unknown(value) && (value->lineage || value->is_from_data));
+}
+
+void compare_pair(Evaluator *ev, Comparison comparison, const Value *a, const Value *b)
+{
+    bool takes_tolerances =
+        comparison.rtol.state >= TOLERANCE_GIVEN || comparison.atol.state >= TOLERANCE_GIVEN;
+    bool is_unknown = value_is_unknown(a) && value_is_unknown(b) && takes_tolerances;
+    if (!a->tensor && !b->tensor && !a->lineage && !b->lineage && !is_unknown)
+        return;
+    comparison.only_moves = true;
+    add_pairings(ev, &comparison, a, b);
+    add_pairings(ev, &comparison, b, a);
+    bool is_second_result = !is_result(a)
+                            || (!latest_own_step(a->lineage, b->lineage, PLACE_DEVICE)
+                                && latest_own_step(b->lineage, a->lineage, PLACE_DEVICE));
+    find_dtype(ev, &comparison, is_second_result ? b : a, is_second_result ? a : b);
+    comparison.is_speculative |= ev->is_speculative;
+    record_comparison(ev->recorder, &comparison);
+}
