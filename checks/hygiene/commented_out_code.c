@@ -30,11 +30,29 @@ static CommentedCode added_part(const CheckContext *cx, CommentedCode block)
                                                                                          : block;
 }
 
+// What is left of a block when one of its lines is deleted.
+static bool is_old(const CheckContext *cx, const CommentedCode *block)
+{
+    for (uint32_t line = block->line; line <= block->last_line; line++) {
+        if (changed_file_old_line(cx->file, line) == 0)
+            return false;
+    }
+    const Tree *before = tree_before_deletions(cx);
+    uint32_t old_line = changed_file_old_line(cx->file, block->line);
+    for (size_t i = 0; before && i < before->comments.count; i++) {
+        if (before->comments.items[i].line == old_line)
+            return true;
+    }
+    return false;
+}
+
 static void on_file(CheckContext *cx)
 {
     CommentedCodeVec blocks = commented_code_in(cx->scratch, cx->tree, tree_before_deletions(cx),
                                                 setting(cx->settings, "commented_code"));
     FOR_EACH(whole, blocks) {
+        if (is_head(cx) && is_old(cx, whole))
+            continue;
         CommentedCode block = added_part(cx, *whole);
         check_report(cx, &(Report){
                              .message = "commented-code",

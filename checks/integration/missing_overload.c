@@ -1,10 +1,12 @@
 // A newly registered operator comes with its functional, out and in-place forms.
 #include "checks/registration_findings.h"
 
+// Python back ends exclude each other, so each needs all forms; C++ works beside any of them.
 static bool was_registered(const Operator *before, const Registration *registration)
 {
     for (size_t i = 0; before && i < before->registrations.count; i++) {
-        if (registrations_share_backend(before->registrations.items[i], registration))
+        if (!registration->python
+            || registrations_share_backend(before->registrations.items[i], registration))
             return true;
     }
     return false;

@@ -23,6 +23,7 @@ static void on_name(CheckContext *cx, const Node *name)
     check_report(cx, &(Report){
                          .message = "copied-at-last-use",
                          .at = name->parent,
+                         .identity = name->name,
                          .args = {{"name", name->name}},
                      });
 }

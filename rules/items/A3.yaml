@@ -16,8 +16,10 @@ items:
       torch.testing.assert_close(actual.cpu(), expected, rtol=1e-5, atol=1e-5)
     settings:
       # A comment above a test, or its docstring, explains a wide tolerance if it has one of these.
-      explained_by: [toleran, rtol, atol, precis, accura, round, error, accumul, ulp, loose, relax,
+      explained_by: [toleran, rtol, atol, precis, accura, rounding, rounded, round-off, roundoff, error, accumul, ulp, loose, relax,
                      wide, numeric, approxim, 精度, 误差, 容差]
+      # Whether a comment on the comparison itself needs one of them too.
+      explanation_always_asks: true
     messages:
       no-tolerances:
         status: FAIL

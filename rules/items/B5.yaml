@@ -17,7 +17,7 @@ items:
     settings:
       autograd_is_exempt: true
       explanation_always_asks: true
-      explained_by: [fast, slow, speed, perf, latenc, throughput, quick, efficien, optimi, overhead,
+      explained_by: [fast, slow, speed, performan, "perf ", latenc, throughput, quick, efficien, optimi, overhead,
                      cheap, costl, expensive, launch, single kernel, one kernel, single pass, one pass,
                      memory, alloc, temporar, intermediate, bandwidth, materiali, copies, fuse, fusion,
                      fusing, precis, accura, overflow, underflow, rounding, numeric, stab, decompos,

@@ -60,9 +60,9 @@ items:
         least_lines: 2
         # A line that matches is prose, a list item or a tool's directive, whatever else it resembles.
         never_code: !regex >-
-          (?x) ^(?: [-*] \s | \d+[.)] \s | >>> | [-=*/~]{3} | `
+          (?x) ^(?: [-*] \s | \d+[.)] \s | >>> | [-=*/~]{3}
           | (?: TODO|FIXME|NOTE|Note|XXX|NOLINT\w*|noqa|pylint|pyre|mypy|fmt|isort|type|Owner\(s\) ) (?!\w) (?!\s*=) )
-          | [a-z)] \. $ | [\x80-\xff] | https?:// | (?<!\[) (?<!,\ ) \.\.\.
+          | [a-z)] \. $ | ` | [\x80-\xff] | https?:// | (?<!\[) (?<!,\ ) \.\.\.
         # Prose that matches introduces an example or an explanation, so the rest is not dead code.
         introduction: !regex >-
           (?xi) \b(?: examples? | e\.g | usage | equivalent | such\ as | looks?\ like | pseudo\w*

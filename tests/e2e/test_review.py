@@ -166,6 +166,23 @@ class Summary(unittest.TestCase):
         self.assertIn("Untested: float16 (recommended)", report)
         self.assertIn("**Regression risk**: Medium", report)
 
+    def test_one_more_registration_puts_no_old_operator_at_risk(self):
+        table = "from .ops import *\n\n\ndef enable():\n    return [{}]\n"
+        names = ["sin", "cos", "tan", "erf", "exp", "log"]
+
+        def tree(names):
+            files = {f"src/flag_gems/ops/{name}.py":
+                     f"import flag_gems\n\n\ndef {name}(x):\n    return x\n" for name in names}
+            files["src/flag_gems/ops/__init__.py"] = "".join(
+                f"from .{name} import {name}\n" for name in names)
+            files["src/flag_gems/__init__.py"] = table.format(
+                ", ".join(f'("{name}", {name})' for name in names))
+            return files
+
+        repo = Repo(self, tree(names))
+        repo.commit("Add sqrt", tree([*names, "sqrt"]))
+        self.assertIn("**Regression risk**: Low", repo.run().stdout)
+
     def test_what_is_to_be_done_to_one_line_is_one_action(self):
         repo = Repo(self)
         pair = "bool same(std::string a, std::string b) {\n  return a == b;\n}\n"

@@ -93,10 +93,25 @@ static SharedFile describe_shared(Codebase *codebase, Str path)
     return shared;
 }
 
-static bool has_changed_code(const Difference *difference, Str path)
+// Exports and registrations concern the operators that they name, not all users of their file.
+static bool only_links_operators(Codebase *codebase, const Unit *unit)
+{
+    const Backend *backend = layout_backend(codebase, unit->path);
+    if (!backend)
+        return false;
+    RegistrationVec registrations = registry_in_file(codebase, unit->path);
+    FOR_EACH(each, registrations) {
+        if (node_contains(unit->node, (*each)->node))
+            return true;
+    }
+    bool is_link = unit->node->kind == NODE_IMPORT_NAME || str_is(unit->name, "__all__");
+    return is_link && (registrations.count || setting_selects(backend->exports, "", unit->path));
+}
+
+static bool has_changed_code(Codebase *codebase, const Difference *difference, Str path)
 {
     FOR_EACH(unit, difference->units) {
-        if (str_eq((*unit)->path, path))
+        if (str_eq((*unit)->path, path) && !only_links_operators(codebase, *unit))
             return true;
     }
     return false;
@@ -110,7 +125,8 @@ static void add_shared_files(OperatorChanges *changes, const Revisions *revision
     FOR_EACH(path, added->paths) {
         const ChangedFile *file = change_file(revisions->change, *path);
         if (file->kind == FILE_ADDED
-            || !(has_changed_code(added, *path) || has_changed_code(removed, file->old_path))
+            || !(has_changed_code(head, added, *path)
+                 || has_changed_code(revisions->base, removed, file->old_path))
             || !file_is_shared(head, *path))
             continue;
         SharedFile shared = describe_shared(head, *path);

@@ -150,6 +150,25 @@ static bool was_in_base(Arena *arena, const Map *old, const TestRun *run, uint64
     return map_has(old, key_of(arena, hash, run)) || map_has(old, key_of(arena, hash, NULL));
 }
 
+static bool is_on_changed_line(const Change *change, Site site)
+{
+    const ChangedFile *file = site.node ? change_file(change, site.path) : NULL;
+    return file && changed_file_touches(file, node_line(site.node), node_last_line(site.node));
+}
+
+// In a test that did not run, or could not be followed, the base shows no comparison to match.
+static bool only_came_to_light(const Change *change, const TestRun *before,
+                               const Comparison *comparison)
+{
+    const Site sites[] = {comparison->site, comparison->anchor, comparison->rtol.site,
+                          comparison->atol.site};
+    for (size_t i = 0; i < COUNT_OF(sites); i++) {
+        if (is_on_changed_line(change, sites[i]))
+            return false;
+    }
+    return before && !before->comparisons.count;
+}
+
 NewComparisonVec new_comparisons(const Revisions *revisions)
 {
     const ChangedTests *changed = changed_tests(revisions);
@@ -163,8 +182,10 @@ NewComparisonVec new_comparisons(const Revisions *revisions)
     }
     NewComparisonVec found = {0};
     FOR_EACH(run, changed->head) {
+        const TestRun *before = map_get_pointer(&changed->counterparts, *run);
         FOR_EACH(comparison, (*run)->comparisons) {
-            if (was_in_base(arena, &old, *run, hash_wording(*comparison)))
+            if (was_in_base(arena, &old, *run, hash_wording(*comparison))
+                || only_came_to_light(revisions->change, before, *comparison))
                 continue;
             bool kept = was_in_base(arena, &old, *run, hash_tolerances(*comparison));
             VEC_PUSH(arena, &found, (NewComparison){*run, *comparison, kept});

@@ -29,5 +29,7 @@ operators:
     sources: [/lib/, /include/, /src/*gems/csrc/]
 
 items:
+  # An overload that it leaves out still runs, with PyTorch's own kernel.
+  B1: {messages: {output-not-registered: {status: WARN}}}
   # Its operators have gradients, so an autograd key is no sign of a special purpose.
   B5: {settings: {autograd_is_exempt: false}}

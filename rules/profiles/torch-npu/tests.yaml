@@ -25,6 +25,8 @@ items:
   A1: &undecided
     off_reason: most operators and their tests are in the op-plugin submodule, which is not in this tree
   A2: *undecided
+  # Its tests follow PyTorch's tolerances, not the checklist's.
+  A3: {mode: advisory}
   C1: *undecided
   C2: *undecided
   C3: *undecided

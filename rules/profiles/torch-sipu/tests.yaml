@@ -13,6 +13,7 @@ tests:
 items:
   A1: {mode: blocking}
   A2: {mode: blocking, settings: {inference_only: true}}
+  A3: {settings: {explanation_always_asks: false}}
   C1: {mode: advisory}
   C2: {mode: advisory}
   C3: {mode: advisory}
