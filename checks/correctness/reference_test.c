@@ -23,6 +23,9 @@ static void report_fault(CheckContext *cx, const Operator *op, const TouchedOper
 {
     const Comparison *comparison = grading->comparison;
     Report report = report_about_tests(op, messages[grading->grade], grading->site);
+    if (grading->grade <= GRADE_SKIPPED
+        && setting_lists(cx->settings, "reached_indirectly", op->name))
+        report = report_about_tests(op, "no-direct-test", (Site){0});
     report.args[0] = (TextArg){"device", device_name(cx->rules)};
     report.args[1] = (TextArg){"dtypes", dtypes_text(cx->scratch, grading->dtypes)};
     if (comparison) {

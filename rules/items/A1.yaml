@@ -16,13 +16,21 @@ items:
     good: |
       x = torch.randn(64, 64, dtype=torch.float32)
       torch.testing.assert_close(torch.cos(x.to("sipu")).cpu(), torch.cos(x), rtol=1e-5, atol=1e-5)
+    settings:
+      # Operators that PyTorch calls from its optimizers, gradients and other operators. A test may
+      # reach one without naming it, so finding none proves nothing.
+      reached_indirectly: []
     messages:
       no-test:
         status: FAIL
-        text: "no test runs `{operator}`."
+        text: "no test calls `{operator}`."
         action: &add-test >-
           Add a test that runs `{operator}` on `{device}` and on the CPU, and gives both results to
           `torch.testing.assert_close` with `rtol` and `atol`.
+      no-direct-test:
+        status: WARN
+        text: "no live test calls `{operator}` itself; at most PyTorch's own code reaches it."
+        action: *add-test
       never-on-device:
         status: FAIL
         text: "tests call `{operator}` only as a reference or on the CPU, so its kernel never runs."

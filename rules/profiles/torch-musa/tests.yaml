@@ -8,7 +8,10 @@ tests:
     harmless+: [torch_musa.synchronize, torch_musa.is_available, torch_musa.empty_cache]
 
 items:
-  A1: {mode: blocking}
+  A1:
+    mode: blocking
+    # It registers all of ATen's inner operators, and tests them through the public ones.
+    settings: {reached_indirectly: ["_*", "*_backward*"]}
   A2: {mode: blocking}
   C1: {mode: advisory}
   C2: {mode: advisory}
