@@ -67,9 +67,16 @@ static void compare_with_tail(CheckContext *cx, const Unit *unit, const VectorLo
 static void judge_loop(CheckContext *cx, const Unit *unit, const Node *loop)
 {
     VectorLoop found;
-    if (!vector_loop_find(&found, cx->scratch, unit, loop))
+    if (!vector_loop_find(&found, cx->scratch, unit, loop)
+        || !vector_loop_share_tail(&found, cx->scratch, unit))
         return;
-    if (found.tail)
+    if (found.seam != SEAM_SOUND)
+        check_report(cx, &(Report){
+                             .message = found.seam == SEAM_GAP ? "tail-starts-late" : "ends-differ",
+                             .at = found.tail,
+                             .args = {{"vector_line", check_number(cx, node_line(loop))}},
+                         });
+    else if (found.tail)
         compare_with_tail(cx, unit, &found);
     else if (found.remainder == REMAINDER_HANDLED)
         give_evidence(cx, "needs-no-tail", loop);

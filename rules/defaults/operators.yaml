@@ -120,6 +120,9 @@ operators:
   restrictions:
     checks: ["TORCH_CHECK*", TORCH_INTERNAL_ASSERT, AT_ASSERTM, _check]
     dtype_members: [dtype, scalar_type, common_dtype, input_dtype]
+    # Methods whose result has the dtype of their object, and what a dispatch calls its type.
+    keeping_dtype: [contiguous, expect_contiguous, clone, reshape, view, flatten]
+    dispatched_types: [scalar_t]
     # Calls in a decorator whose arguments are the dtypes that it lets through.
     dtype_lists: []
     predicates: !open

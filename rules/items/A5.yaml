@@ -68,9 +68,19 @@ items:
         effect: wrong-output
         text: "the vector loop stops at the last whole vector, and nothing processes the remaining elements."
         action: "Add a scalar tail or a counted last step, or check that the length divides by the vector width."
+      tail-starts-late:
+        status: FAIL
+        effect: wrong-output
+        text: "the tail starts past the element at which the vector loop (line {vector_line}) stops, so nothing processes that element."
+        action: "Start the tail exactly where the loop on line {vector_line} stops."
+      ends-differ:
+        status: FAIL
+        effect: wrong-output
+        text: "the tail ends before the vector loop (line {vector_line}) does: either it leaves out the last elements, or that loop passes the end."
+        action: "Bound the tail and the loop on line {vector_line} by the same length."
       overrun:
         status: WARN
-        text: "the vector loop has no tail, so its last step passes the end unless the length divides by the vector width. Nothing here checks that."
+        text: "the vector loop leaves nothing to a tail, so its last step passes the end unless the length divides by the vector width. Nothing here checks that."
         action: "Stop at the last whole vector and add a tail, or check that the length divides by the vector width."
       not-comparable:
         status: WARN

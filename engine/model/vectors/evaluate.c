@@ -177,6 +177,11 @@ static const Formula *outer_value(Machine *machine, const Node *name)
     else if (only->is_exact && only->value)
         value = held_by(&outside, var, machine_evaluate(&outside, only->value));
     machine->steps = outside.steps;
+    // However a scalar came about, it is one value for the body and the tail.
+    if (value && value->unknowns == UINT64_MAX && !value->has_index && !value->has_width
+        && !value->is_vector && !value->is_pointer
+        && !type_is_vector(machine->codebase, variable_type(machine->codebase, var)))
+        value = NULL;
     return value ? value : variable_symbol(machine, var);
 }
 

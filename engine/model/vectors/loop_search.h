@@ -18,10 +18,15 @@ bool search_bound_has_width(const LoopSearch *search, const Node *loop);
 bool search_speaks_of_remainder(const LoopSearch *search, const Node *expression);
 
 // tails.c
+const Node *loop_before(const Node *loop);
 void search_tail_after(const LoopSearch *search, VectorLoop *found);
 const Node *search_prologue(const LoopSearch *search);
 const Node *search_tail_inside(const LoopSearch *search);
 bool search_is_alone(const LoopSearch *search, const Node *tail);
+bool search_is_restarted_by(const LoopSearch *search, const Node *later);
+
+// coverage.c
+Seam search_seam(const LoopSearch *search, const Node *tail_loop);
 
 // divisibility.c
 bool search_length_is_checked(const LoopSearch *search);

@@ -2,6 +2,10 @@
 #include "engine/model/flow/shapes.h"
 #include "engine/model/vectors/loop_search.h"
 
+enum {
+    MAX_PASSES = 4,
+};
+
 Machine machine_after_step(Arena *arena, const Unit *unit, const Node *loop)
 {
     Machine machine = machine_new(arena, unit);
@@ -99,20 +103,81 @@ static bool bound_has_step(const LoopSearch *search)
     return false;
 }
 
+// False if it is no vector loop.
+static bool start_search(LoopSearch *search, Arena *arena, const Unit *unit, const Node *loop)
+{
+    if (!node_is_loop(loop))
+        return false;
+    *search = (LoopSearch){arena, unit, loop, machine_new(arena, unit)};
+    search->body.steppers = loop_steppers(arena, loop);
+    if (!steps_by_width(search) && !has_own_vector_access(unit, loop))
+        return false;
+    search->body = machine_after_step(arena, unit, loop);
+    return walks_by_vectors(search);
+}
+
+// Only variables may be set between two passes.
+static const Node *next_pass(Arena *arena, const Unit *unit, const Node *loop)
+{
+    const Node *next = node_is_loop(loop) && loop->role == ROLE_ITEM ? loop->next : NULL;
+    while (node_is(next, NODE_DECLARATION) || node_is(next, NODE_ALIAS)
+           || (node_is(next, NODE_EXPRESSION) && node_is(next->first_child, NODE_ASSIGN)))
+        next = next->next;
+    LoopSearch first;
+    LoopSearch second;
+    bool are_passes = start_search(&second, arena, unit, next)
+                      && start_search(&first, arena, unit, loop) && !first.body.counts_lanes
+                      && search_is_restarted_by(&first, next);
+    return are_passes ? next : NULL;
+}
+
+NodeVec vector_passes(Arena *arena, const Unit *unit, const Node *loop)
+{
+    const Node *first = loop;
+    for (size_t count = 0; count < MAX_PASSES; count++) {
+        const Node *earlier = loop_before(first);
+        if (next_pass(arena, unit, earlier) != first)
+            break;
+        first = earlier;
+    }
+    NodeVec passes = {0};
+    for (const Node *pass = first; pass && passes.count <= 2 * (size_t)MAX_PASSES;
+         pass = next_pass(arena, unit, pass))
+        VEC_PUSH(arena, &passes, pass);
+    return passes;
+}
+
+// Whether the tail alone takes over: no narrower loop comes first, and it is not split.
+static bool hands_over_directly(const LoopSearch *search, const VectorLoop *found)
+{
+    if (found->remainder != REMAINDER_IN_TAIL || found->later_tails.count
+        || search->body.counts_lanes)
+        return false;
+    const Node *function = node_function(search->loop);
+    for (const Node *node = node_walk_past(search->loop, function); node && node != found->tail;
+         node = node_walk(node, function)) {
+        if ((node_is_loop(node) && has_own_vector_access(search->unit, node))
+            || (node->kind == NODE_INDEX && node->role == ROLE_TARGET))
+            return false;
+    }
+    return true;
+}
+
 bool vector_loop_find(VectorLoop *found, Arena *arena, const Unit *unit, const Node *loop)
 {
-    LoopSearch search = {arena, unit, loop, machine_new(arena, unit)};
-    search.body.steppers = loop_steppers(arena, loop);
+    LoopSearch search;
+    if (!start_search(&search, arena, unit, loop))
+        return false;
     bool is_by_width = steps_by_width(&search);
-    if (!is_by_width && !has_own_vector_access(unit, loop))
-        return false;
-    search.body = machine_after_step(arena, unit, loop);
-    if (!walks_by_vectors(&search))
-        return false;
 
     bool stops_early = search_bound_has_width(&search, loop) || bound_has_step(&search);
     *found = (VectorLoop){loop, .remainder = stops_early ? REMAINDER_DROPPED : REMAINDER_OVERRUN};
     search_tail_after(&search, found);
+    if (hands_over_directly(&search, found))
+        found->seam = search_seam(&search, found->tail);
+    // A loop that takes a last step past the end leaves its tail nothing.
+    if (found->seam == SEAM_ENDS_DIFFER && !stops_early)
+        *found = (VectorLoop){loop, .remainder = REMAINDER_OVERRUN};
     if (found->remainder != REMAINDER_IN_TAIL
         && (search.body.counts_lanes || (!is_by_width && !stops_early) || !has_open_length(&search)
             || search_length_is_checked(&search)))

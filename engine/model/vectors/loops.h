@@ -10,16 +10,27 @@ typedef enum {
     REMAINDER_OVERRUN, // its last step reaches past the end
 } Remainder;
 
+typedef enum {
+    SEAM_SOUND,       // or not shown to be otherwise
+    SEAM_GAP,         // the tail starts past the place where the vector loop stopped
+    SEAM_ENDS_DIFFER, // the vector loop can pass the end of the tail
+} Seam;
+
 typedef struct {
     const Node *loop;
+    NodeVec earlier_passes; // vector loops before it whose work its tail does too
     const Node *tail;    // a scalar loop, a call that runs one, or a counted last step; else NULL
     NodeVec later_tails; // scalar loops right after it, if the tail is split
     Remainder remainder;
+    Seam seam;
     bool is_alone; // no other loop shares the tail
 } VectorLoop;
 
 // False if the loop does not step through memory a vector at a time.
 bool vector_loop_find(VectorLoop *found, Arena *arena, const Unit *unit, const Node *loop);
+
+// The vector loops around `loop` that walk the elements one after another, with no tail between.
+NodeVec vector_passes(Arena *arena, const Unit *unit, const Node *loop);
 
 // What one step stores or accumulates.
 typedef struct {

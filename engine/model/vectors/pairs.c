@@ -9,14 +9,52 @@ static bool is_counterpart(const Slot *vector, const Slot *scalar)
     return str_eq(vector->address.base, scalar->address.base);
 }
 
-// An unrolled body has several results for one of the tail's, and accumulators go by different
-// names, so each takes the counterpart that is most like it.
+// The one accumulator of the tail that a statement names; NULL if it names none or several.
+static const Var *only_accumulator_in(const Node *statement, const StepResults *tail)
+{
+    const Var *only = NULL;
+    FOR_DESCENDANT(part, statement) {
+        FOR_EACH(scalar, tail->results) {
+            if (!part->var || scalar->var != part->var)
+                continue;
+            if (only && only != part->var)
+                return NULL;
+            only = part->var;
+        }
+    }
+    return only;
+}
+
+// The tail's accumulator that a vector one is, or first meets: `sum` in `sum += reduce(lanes)`.
+static const Var *joined_accumulator(const Slot *vector, const StepResults *tail)
+{
+    NodeVec mentions = vector->var ? vector->var->mentions : (NodeVec){0};
+    FOR_EACH(scalar, tail->results) {
+        if (scalar->var && scalar->var == vector->var)
+            return scalar->var;
+    }
+    FOR_EACH(mention, mentions) {
+        if ((*mention)->first_token < vector->node->end_token)
+            continue;
+        const Node *statement = node_statement(*mention);
+        if (node_is(statement, NODE_DECLARATION))
+            statement = node_enclosing(*mention, NODE_VARIABLE);
+        const Var *joined = only_accumulator_in(statement, tail);
+        if (joined)
+            return joined;
+    }
+    return NULL;
+}
+
+// An unrolled body has several results for one of the tail's, and it may not show which
+// accumulators belong together, so each takes the counterpart that is most like it.
 static PathPair pair_result(Arena *arena, const Slot *vector, const StepResults *tail,
                             const Node *tail_node)
 {
     PathPair pair = {FORMULAS_DIFFER, vector->place, vector->value, NULL, vector->node, tail_node};
+    const Var *joined = joined_accumulator(vector, tail);
     FOR_EACH(scalar, tail->results) {
-        if (!is_counterpart(vector, scalar))
+        if (!is_counterpart(vector, scalar) || (joined && scalar->var != joined))
             continue;
         Likeness likeness = formulas_compare_by_cases(arena, vector->value, scalar->value);
         if (likeness == FORMULAS_SAME && vector->address.base.len
@@ -77,6 +115,34 @@ PathPairVec pair_loop_with_tail(Arena *arena, const Unit *unit, const VectorLoop
                  (PathPair){FORMULAS_DIFFER, stray->place, NULL, stray->value, vector_loop->loop,
                             stray->node});
     return pairs;
+}
+
+// Whether the tail does what this loop does, and no more.
+static bool owns_tail(Arena *arena, const Unit *unit, const VectorLoop *vector_loop)
+{
+    StepResults body = step_results(arena, unit, vector_loop, vector_loop->loop);
+    StepResults tail = step_results(arena, unit, vector_loop, vector_loop->tail);
+    FOR_EACH(scalar, tail.results) {
+        StepResults only = {.results = {.items = scalar, .count = 1}};
+        bool is_matched = false;
+        FOR_EACH(vector, body.results)
+            is_matched |= pair_result(arena, vector, &only, NULL).likeness == FORMULAS_SAME;
+        if (!is_matched)
+            return false;
+    }
+    return true;
+}
+
+bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const Unit *unit)
+{
+    NodeVec passes = vector_passes(arena, unit, found->loop);
+    VectorLoop last;
+    if (passes.count < 2 || !vector_loop_find(&last, arena, unit, VEC_LAST(passes)) || !last.tail
+        || owns_tail(arena, unit, &last))
+        return true;
+    found->earlier_passes = passes;
+    found->earlier_passes.count--;
+    return found->loop == last.loop;
 }
 
 static const Formula *plain_arithmetic_of(Arena *arena, const Unit *unit, const Node *lambda)

@@ -16,6 +16,10 @@ typedef struct {
 
 typedef VEC(PathPair) PathPairVec;
 
+// Where one tail does the work of several passes, the last pass takes in the others. False for
+// those others, which are judged with it.
+bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const Unit *unit);
+
 // One pair for each result of the vector body. The loop must have a tail.
 PathPairVec pair_loop_with_tail(Arena *arena, const Unit *unit, const VectorLoop *vector_loop);
 

@@ -37,21 +37,44 @@ StepResults machine_results(const Machine *machine)
     return step;
 }
 
+// Memory holds what the last of the loops left there, and each loop has its own accumulators.
+static StepResults run_in_turn(Machine *machine, NodeVec steps)
+{
+    StepResults all = {0};
+    FOR_EACH(step, steps) {
+        machine->loop = *step;
+        machine_execute(machine, node_is_loop(*step) ? node_child(*step, ROLE_BODY) : *step);
+        StepResults own = machine_results(machine);
+        all.obstacle = own.obstacle;
+        all.has_other_effects |= own.has_other_effects;
+        FOR_EACH(result, own.results) {
+            if (result->var || step == &VEC_LAST(steps))
+                VEC_PUSH(machine->arena, &all.results, *result);
+        }
+    }
+    return all;
+}
+
 StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vector_loop,
                          const Node *step)
 {
+    NodeVec passes = {0};
+    FOR_EACH(pass, vector_loop->earlier_passes)
+        VEC_PUSH(arena, &passes, *pass);
+    VEC_PUSH(arena, &passes, vector_loop->loop);
+    NodeVec tails = {0};
+    VEC_PUSH(arena, &tails, vector_loop->tail);
+    FOR_EACH(tail, vector_loop->later_tails)
+        VEC_PUSH(arena, &tails, *tail);
+
     // Both sides must leave the same terms out of their addresses.
     Machine machine = machine_new(arena, unit);
-    machine_enter_loop(&machine, vector_loop->loop);
-    if (node_is_loop(vector_loop->tail))
-        machine_enter_loop(&machine, vector_loop->tail);
-    machine.loop = step;
-    machine.left_out = step == vector_loop->loop ? vector_loop->tail : NULL;
-    machine_execute(&machine, node_is_loop(step) ? node_child(step, ROLE_BODY) : step);
-    for (size_t i = 0; step == vector_loop->tail && i < vector_loop->later_tails.count; i++) {
-        const Node *later = vector_loop->later_tails.items[i];
-        machine_enter_loop(&machine, later);
-        machine_execute(&machine, node_child(later, ROLE_BODY));
+    FOR_EACH(pass, passes)
+        machine_enter_loop(&machine, *pass);
+    FOR_EACH(tail, tails) {
+        if (node_is_loop(*tail))
+            machine_enter_loop(&machine, *tail);
     }
-    return machine_results(&machine);
+    machine.left_out = step == vector_loop->loop ? vector_loop->tail : NULL;
+    return run_in_turn(&machine, step == vector_loop->loop ? passes : tails);
 }

@@ -66,8 +66,9 @@ static bool is_position(const Var *var, const Node *change, const Node *loop)
 
 static bool happens_every_step(const Node *change, const Node *loop)
 {
-    for (const Node *outer = change->parent; outer != loop; outer = outer->parent) {
-        if (node_is_loop(outer) || outer->kind == NODE_IF || outer->kind == NODE_LAMBDA)
+    for (const Node *outer = change; outer != loop; outer = outer->parent) {
+        if (outer->role == ROLE_INITIALIZER || node_is_loop(outer) || outer->kind == NODE_IF
+            || outer->kind == NODE_LAMBDA)
             return false;
     }
     return true;

@@ -51,6 +51,18 @@ static bool continues(const LoopSearch *search, const Node *later, const Machine
     return search_speaks_of_remainder(search, range);
 }
 
+bool search_is_restarted_by(const LoopSearch *search, const Node *later)
+{
+    for (const Node *between = search->loop->next; between != later; between = between->next) {
+        const Node *change = between->first_child;
+        if (node_is_named(change, NODE_ASSIGN, "=")
+            && machine_steps(&search->body, node_var(node_child(change, ROLE_TARGET))))
+            return true;
+    }
+    Machine step = machine_after_step(search->arena, search->unit, later);
+    return !continues(search, later, &step);
+}
+
 typedef enum {
     LATER_UNRELATED,
     LATER_DECIDES,
@@ -208,7 +220,7 @@ void search_tail_after(const LoopSearch *search, VectorLoop *found)
     }
 }
 
-static const Node *loop_before(const Node *loop)
+const Node *loop_before(const Node *loop)
 {
     const Node *earlier = NULL;
     for (const Node *each = loop->parent->first_child; each != loop; each = each->next)

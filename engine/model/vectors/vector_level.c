@@ -1,11 +1,17 @@
 #include "engine/model/vectors/vector_level.h"
 
 #include "engine/model/dispatch.h"
+#include "engine/model/dtype_checks.h"
 #include "engine/model/flow/callees.h"
+#include "engine/model/lambdas/device.h"
 #include "engine/model/value_type.h"
 #include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/machine.h"
 #include "engine/model/vectors/vector_forms.h"
+
+enum {
+    MAX_CALLERS = 2, // levels of them
+};
 
 typedef struct {
     Arena *arena;
@@ -27,14 +33,6 @@ static bool is_call_to(const Survey *survey, const char *list, const Node *node)
            && setting_lists_qualified(survey->settings, list, call_name(node));
 }
 
-static bool is_launch(const Survey *survey, const Node *node)
-{
-    const Yaml *settings = survey->codebase->rules->settings;
-    return node_is(node, NODE_CALL)
-           && (node_child(node, ROLE_LAUNCH)
-               || setting_lists_qualified(settings, "device.launchers", call_name(node)));
-}
-
 static bool is_device_function(const Survey *survey, const Node *function)
 {
     FOR_ROLE(mark, function, ROLE_DECORATOR) {
@@ -42,7 +40,7 @@ static bool is_device_function(const Survey *survey, const Node *function)
             return true;
     }
     if (function->kind == NODE_LAMBDA)
-        return is_launch(survey, function->parent);
+        return call_launches(survey->codebase, function->parent);
     return map_has(&survey->device_names, name_last_part(function->name))
            || (str_ends_with(function->name, S("operator()"))
                && map_has(&survey->device_names, function_owner_name(function)));
@@ -62,7 +60,8 @@ static void note_device_name(Survey *survey, const Node *node)
 {
     bool is_callee = node->role == ROLE_CALLEE;
     bool is_launched = is_callee && node->parent->role == ROLE_ARGUMENT
-                       && is_launch(survey, node->parent->parent) && node->parent->next == NULL;
+                       && call_launches(survey->codebase, node->parent->parent)
+                       && node->parent->next == NULL;
     if (is_launched || (is_callee && runs_on_device(survey, node)))
         map_put(survey->arena, &survey->device_names, name_last_part(node->name), NULL);
 }
@@ -100,12 +99,36 @@ static void note_first(Site *first, Site site)
         *first = site;
 }
 
+// Those that the checks on the way to the site let through, there and in the callers.
+static DtypeSet allowed_dtypes(const Survey *survey, Site site, unsigned depth)
+{
+    const Node *function = node_enclosing(site.node, NODE_FUNCTION);
+    DtypeSet called_with = 0;
+    FOR_EACH(part, survey->kernel->parts) {
+        if (!function || part->node == function || depth == MAX_CALLERS)
+            break;
+        FOR_DESCENDANT(call, part->node) {
+            if (call->kind == NODE_CALL && called_with != DTYPES_ALL
+                && str_eq(name_last_part(call_name(call)), name_last_part(function->name)))
+                called_with |= allowed_dtypes(survey, (Site){part->path, call}, depth + 1);
+        }
+    }
+    return dtypes_reaching(survey->codebase, site) & (called_with ? called_with : DTYPES_ALL);
+}
+
+// A check that contradicts the code's own types is about another tensor.
+static DtypeSet narrowed(const Survey *survey, Site site, DtypeSet dtypes)
+{
+    DtypeSet allowed = dtypes & allowed_dtypes(survey, site, 0);
+    return allowed ? allowed : dtypes;
+}
+
 static void survey_node(Survey *survey, Site site)
 {
     const Node *node = site.node;
     const Rules *rules = survey->codebase->rules;
     note_device_name(survey, node);
-    survey->result.is_launched |= is_launch(survey, node);
+    survey->result.is_launched |= call_launches(survey->codebase, node);
     if (is_call_to(survey, "entries.widest", node)
         || is_call_to(survey, "entries.reduction", node)) {
         note_first(&survey->best, site);
@@ -114,7 +137,7 @@ static void survey_node(Survey *survey, Site site)
     } else if (is_call_to(survey, "entries.scalar", node)) {
         VEC_PUSH(survey->arena, &survey->scalar_entries, site);
     } else if (node_is(node, NODE_CALL) && is_dispatch_call(rules, node)) {
-        survey->result.dtypes |= dispatched_dtypes(rules, node);
+        survey->result.dtypes |= narrowed(survey, site, dispatched_dtypes(rules, node));
     } else if (uses_vector_type(survey, node)) {
         note_first(&survey->vector_use, site);
     } else if (node_is_loop(node) && is_innermost_loop(node) && runs_on_device(survey, node)) {
@@ -199,6 +222,7 @@ static void note_scalar_code(Vectorization *result, const Survey *survey, Site s
 {
     DtypeSet served =
         dtypes_from_texts(survey->codebase->rules, setting_texts(survey->settings, "dtypes"));
+    dtypes = narrowed(survey, site, dtypes);
     if (dtypes && !(dtypes & served))
         return;
     if (result->level == LEVEL_SCALAR && (result->scalar_only.len == 0 || scalar_only.len))
