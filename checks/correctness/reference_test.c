@@ -42,6 +42,33 @@ static void report_fault(CheckContext *cx, const Operator *op, const TouchedOper
     check_report(cx, &report);
 }
 
+static const Registration *registration_of(const Operator *op, const Schema *schema)
+{
+    for (size_t i = 0; op && i < op->registrations.count; i++) {
+        if (str_eq(op->registrations.items[i]->schema, schema->name))
+            return op->registrations.items[i];
+    }
+    return NULL;
+}
+
+static void judge_new_overloads(CheckContext *cx, const Operator *op, const Operator *old)
+{
+    FOR_EACH(schema, op->schemas) {
+        const Registration *registration = registration_of(op, *schema);
+        OverloadGap gap = overload_gap(operator_tests(cx->codebase, op), *schema);
+        if (!registration || registration_of(old, *schema)
+            || !(gap.lacks_in_place_call || gap.missing_keyword.len))
+            continue;
+        check_report(
+            cx, &(Report){
+                    .message = gap.lacks_in_place_call ? "in-place-not-run" : "overload-not-run",
+                    .path = registration->path,
+                    .line = registration->line,
+                    .args = {{"overload", (*schema)->name}, {"keyword", gap.missing_keyword}},
+                });
+    }
+}
+
 static void on_operator(CheckContext *cx, const Operator *op, const TouchedOperator *touched)
 {
     const Grading *grading = &operator_tests(cx->codebase, op)->results;
@@ -54,6 +81,8 @@ static void on_operator(CheckContext *cx, const Operator *op, const TouchedOpera
         report_obstacle(cx, op, grading->site, grading->obstacle);
     else
         report_fault(cx, op, touched, grading);
+    if (grading->grade == GRADE_PROPER && setting_flag(cx->settings, "new_overloads"))
+        judge_new_overloads(cx, op, touched->base);
 }
 
 const Check check_reference_test = {

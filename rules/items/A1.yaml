@@ -20,6 +20,8 @@ items:
       # Operators that PyTorch calls from its optimizers, gradients and other operators. A test may
       # reach one without naming it, so finding none proves nothing.
       reached_indirectly: []
+      # Warn of a newly registered overload that no test can reach, although others are tested.
+      new_overloads: false
     messages:
       no-test:
         status: FAIL
@@ -79,6 +81,14 @@ items:
         status: WARN
         text: "`{operator}` runs here, but gives random or unset values, which no reference can match."
         action: "Confirm that the test checks the shape, dtype and distribution of what `{operator}` gives."
+      in-place-not-run:
+        status: WARN
+        text: "`{overload}` is newly registered, but no test calls `{operator}` in place."
+        action: "Test the in-place form of `{operator}` too."
+      overload-not-run:
+        status: WARN
+        text: "`{overload}` is newly registered, but no test gives `{operator}` the argument `{keyword}`."
+        action: "Test `{operator}` with `{keyword}` too."
       unverified:
         status: WARN
         text: "could not verify the test of `{operator}`: `{code}` {reason}."

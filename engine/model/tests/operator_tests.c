@@ -49,6 +49,23 @@ bool operator_takes_tensors(const Operator *op)
     return op->schemas.count == 0;
 }
 
+OverloadGap overload_gap(const OperatorTests *tests, const Schema *schema)
+{
+    const Inputs *inputs = &tests->inputs;
+    if (tests->runs.count == 0 || tests->obstacle.kind || (inputs->traits & INPUT_DIRECT))
+        return (OverloadGap){0};
+    if (schema->is_in_place && !(inputs->traits & INPUT_IN_PLACE))
+        return (OverloadGap){.lacks_in_place_call = true};
+    FOR_EACH(each, schema->arguments) {
+        // Python takes all outputs as `out`.
+        Str keyword = schema_argument_is_output(each) ? S("out") : each->name;
+        if (each->is_keyword_only && each->default_value.len == 0
+            && !strvec_has(inputs->keywords, keyword) && !strvec_has(inputs->keywords, each->name))
+            return (OverloadGap){.missing_keyword = keyword};
+    }
+    return (OverloadGap){0};
+}
+
 const Registration *autograd_registration(const Operator *op)
 {
     for (size_t i = 0; op && i < op->registrations.count; i++) {

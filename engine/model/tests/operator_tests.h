@@ -52,6 +52,14 @@ bool comparison_involves(const Comparison *comparison, const Spellings *spelling
 // Whether the overloads that are registered take two or more tensors, element by element.
 bool operator_broadcasts(const Operator *op);
 
+// What no call on the device does, although the overload needs it.
+typedef struct {
+    bool lacks_in_place_call;
+    Str missing_keyword;
+} OverloadGap;
+
+OverloadGap overload_gap(const OperatorTests *tests, const Schema *schema);
+
 // Its first registration under an autograd key; NULL if it has none, or `op` is NULL.
 const Registration *autograd_registration(const Operator *op);
 

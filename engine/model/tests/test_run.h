@@ -70,6 +70,8 @@ typedef enum {
     INPUT_DTYPE_UNKNOWN = 1 << 5,
     INPUT_SIZES_UNKNOWN = 1 << 6,
     INPUT_ORIGIN_UNKNOWN = 1 << 7, // made by code that was not followed: it could be anything
+    INPUT_IN_PLACE = 1 << 8,
+    INPUT_DIRECT = 1 << 9, // it goes to a function of the product, whichever overload that serves
 } InputTrait;
 
 typedef struct {
@@ -77,6 +79,7 @@ typedef struct {
     unsigned traits;      // InputTrait
     unsigned shape_kinds; // ShapeKind
     StrVec shapes;        // one for each different call with no empty input: `(4, 8), (8,)`
+    StrVec keywords;      // of the calls
 } Inputs;
 
 // All calls of one operator in one place.

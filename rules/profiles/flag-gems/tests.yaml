@@ -27,7 +27,8 @@ tests:
     fractions_are_exact: true
 
 items:
-  A1: {mode: blocking}
+  # Each overload has a function of its own here.
+  A1: {mode: blocking, settings: {new_overloads: true}}
   A2: {mode: blocking}
   C1: {mode: advisory}
   C2: {mode: advisory}

@@ -192,8 +192,6 @@ static Value *evaluate_augmented(Evaluator *ev, const Node *node)
         return left;
     }
     Value *result = apply_binary(ev, node, symbol, left, right);
-    if (left->tensor && result->tensor)
-        result = tensor_overwrite(ev, left, result);
     assign(ev, target, result);
     return result;
 }

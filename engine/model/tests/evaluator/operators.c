@@ -203,6 +203,21 @@ static ValueVec written_arguments(Evaluator *ev, const TensorCall *call, ValueVe
     return written;
 }
 
+static bool is_in_place(const TensorCall *call)
+{
+    const Value *asked = argument(call->arguments, BY_KEYWORD, "inplace");
+    const Node *node = call->arguments->node;
+    bool is_augmented = node_is(node, NODE_ASSIGN) && call->self && !call->self->is_scalar;
+    return call->word->is_in_place || is_augmented || (asked && value_truth(asked) == TRUTH_YES);
+}
+
+static unsigned call_traits(Evaluator *ev, const TensorCall *call)
+{
+    return (has_scalar_operand(ev, call) ? INPUT_BROADCAST : 0)
+           | (is_in_place(call) ? INPUT_IN_PLACE : 0)
+           | (call->word->callee.is_direct ? INPUT_DIRECT : 0);
+}
+
 void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inputs)
 {
     Place place = place_of(inputs);
@@ -229,7 +244,7 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
     };
     if (!ev->modes.expects_error)
         step->inputs = record_call(ev->recorder, step, site_in_test(ev, call->arguments->node),
-                                   inputs, has_scalar_operand(ev, call) ? INPUT_BROADCAST : 0);
+                                   inputs, call_traits(ev, call), &call->arguments->keywords);
     result->lineage = lineage_with_step(ev, result->lineage, step);
 }
 
@@ -288,7 +303,6 @@ static Value *deliver(Evaluator *ev, const TensorCall *call, const Operands *ope
                       Value *result)
 {
     Value *out = argument(call->arguments, BY_KEYWORD, "out");
-    const Value *in_place = argument(call->arguments, BY_KEYWORD, "inplace");
     size_t extras = extra_results(ev, call, operands);
     if (extras)
         result = value_pair(ev, result, indices_beside(ev, result));
@@ -303,8 +317,7 @@ static Value *deliver(Evaluator *ev, const TensorCall *call, const Operands *ope
         return result;
     if (out && out->tensor)
         return tensor_overwrite(ev, out, result);
-    bool is_in_place = call->word->is_in_place || (in_place && value_truth(in_place) == TRUTH_YES);
-    if (is_in_place && operands->tensors.count)
+    if (is_in_place(call) && operands->tensors.count)
         return tensor_overwrite(ev, operands->tensors.items[0], result);
     if (!writes_to_arguments(call))
         return result;

@@ -3,6 +3,7 @@
 enum {
     SHAPES_KEPT = 32,
     SHAPES_THAT_MATTER = 2,
+    KEYWORDS_KEPT = 64,
     COMPARISONS_KEPT = 4096,
     HIGHER_RANK = 3,
 };
@@ -58,6 +59,8 @@ bool inputs_merge(Arena *arena, Inputs *inputs, const Inputs *more)
     inputs->shape_kinds |= more->shape_kinds;
     for (size_t i = 0; i < more->shapes.count && inputs->shapes.count < SHAPES_KEPT; i++)
         strvec_add_once(arena, &inputs->shapes, more->shapes.items[i]);
+    FOR_EACH(keyword, more->keywords)
+        strvec_add_once(arena, &inputs->keywords, *keyword);
     return old.dtypes != inputs->dtypes || old.traits != inputs->traits
            || old.shape_kinds != inputs->shape_kinds
            || (old.shapes.count < SHAPES_THAT_MATTER && old.shapes.count != inputs->shapes.count);
@@ -159,11 +162,16 @@ static Str shapes_text(Recorder *recorder, ValueVec tensors)
 }
 
 const Inputs *record_call(Recorder *recorder, const Step *step, Site site, ValueVec tensors,
-                          unsigned traits)
+                          unsigned traits, const Map *keywords)
 {
     Entry *entry = entry_for(recorder, step, site);
     if (step->place != PLACE_DEVICE && !(step->is_bypassed && step->is_differentiated))
         return &entry->use->inputs;
+    StrVec *known = &entry->use->inputs.keywords;
+    FOR_EACH(keyword, keywords->entries) {
+        if (known->count < KEYWORDS_KEPT && !strvec_has(*known, keyword->key))
+            VEC_PUSH(recorder->arena, known, str_copy(recorder->arena, keyword->key));
+    }
     Inputs inputs = describe_inputs(tensors, traits);
     // A gradient comes first, and its shape is often less well known than that of the input.
     while (tensors.count && tensors.items[0]->tensor->layout.has_unknown_rank)

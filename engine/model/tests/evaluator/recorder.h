@@ -11,7 +11,7 @@ TestCase recorded_test(const Recorder *recorder);
 
 // These give the inputs of all calls of that operator in that place so far.
 const Inputs *record_call(Recorder *recorder, const Step *step, Site site, ValueVec tensors,
-                          unsigned traits);
+                          unsigned traits, const Map *keywords);
 const Inputs *record_gradient(Recorder *recorder, const Step *step, Site site);
 
 void record_comparison(Recorder *recorder, const Comparison *comparison);
