@@ -11,7 +11,7 @@ items:
   A1:
     mode: blocking
     # It registers all of ATen's inner operators, and tests them through the public ones.
-    settings: {reached_indirectly: ["_*", "*_backward*"]}
+    settings: {reached_indirectly: ["_*", "*_backward*", "*_choice"]}
   A2: {mode: blocking}
   C1: {mode: advisory}
   C2: {mode: advisory}
