@@ -84,13 +84,16 @@ bool reviewing_prepare(ReviewRequest *request, Arena *arena, Invocation *invocat
         .file_size = setting_count(request->rules->settings, "limits.file_size"),
         .rename_pairs = setting_count(request->rules->settings, "limits.rename_pairs"),
     };
-    return change_compare(ends.change, &limits, invocation->error)
-           && read_aten(request, arena, invocation);
+    Watch *watch = watch_start(arena, request->rules, S("comparing files"));
+    bool is_compared = change_compare(ends.change, &limits, invocation->error);
+    watch_stop(watch);
+    return is_compared && read_aten(request, arena, invocation);
 }
 
 const Review *reviewing_run(Arena *arena, Invocation *invocation, const ReviewRequest *request)
 {
-    Watch *watch = watch_start(arena, request);
+    Str work = str_format(arena, "reviewing %zu files", request->change->files.count);
+    Watch *watch = watch_start(arena, request->rules, work);
     const Review *review = review_run(arena, request, invocation->error);
     watch_stop(watch);
     if (review && option_given(invocation, "--stats"))

@@ -22,7 +22,7 @@ struct Watch {
     pthread_t thread;
     bool is_running;
     sem_t stop;
-    size_t file_count;
+    Str work;
     double cpu_limit; // seconds
     size_t memory_limit;
     clock_t start;
@@ -85,19 +85,18 @@ static void *keep_watch(void *argument)
     for (unsigned tick = 1; wait_a_tick(watch); tick++) {
         enforce_limits(watch);
         if (watch->shows_progress && tick % TICKS_PER_SECOND == 0)
-            fprintf(stderr, "\rprcheck: reviewing %zu files, %u s", watch->file_count,
-                    ++watch->seconds_shown);
+            fprintf(stderr, "\rprcheck: %.*s, %u s", STR_ARG(watch->work), ++watch->seconds_shown);
     }
     return NULL;
 }
 
-Watch *watch_start(Arena *arena, const ReviewRequest *request)
+Watch *watch_start(Arena *arena, const Rules *rules, Str work)
 {
     Watch *watch = NEW(arena, Watch);
     *watch = (Watch){
-        .file_count = request->change->files.count,
-        .cpu_limit = setting_number(request->rules->settings, "limits.cpu_seconds"),
-        .memory_limit = setting_count(request->rules->settings, "limits.memory"),
+        .work = work,
+        .cpu_limit = setting_number(rules->settings, "limits.cpu_seconds"),
+        .memory_limit = setting_count(rules->settings, "limits.memory"),
         .start = clock(),
         .shows_progress = isatty(STDERR_FILENO),
     };

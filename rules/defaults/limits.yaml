@@ -9,5 +9,5 @@ limits:
   rename_pairs: 1000000
   findings: 10000           # for one item
   reply_size: 33554432      # bytes in one reply from a forge
-  cpu_seconds: 300          # for one review
+  cpu_seconds: 300          # for comparing the files, and again for the checks
   memory: 4294967296        # bytes
