@@ -12,6 +12,16 @@ static Str identity_of(CheckContext *cx, const RoundTrip *trip)
                       node_shape_hash(cx->scratch, node_statement(trip->departure)));
 }
 
+static bool transfer_is_explained(CheckContext *cx, const Node *transfer)
+{
+    NodeVec inner = transfers_inside_helper(cx->codebase, cx->scratch, transfer);
+    FOR_EACH(each, inner) {
+        if (check_is_explained(cx, *each))
+            return true;
+    }
+    return check_is_explained(cx, transfer);
+}
+
 static void on_function(CheckContext *cx, const Node *function)
 {
     if (node_function(function))
@@ -19,7 +29,7 @@ static void on_function(CheckContext *cx, const Node *function)
     RoundTripVec trips = round_trips_in(cx->codebase, cx->scratch, function);
     FOR_EACH(trip, trips) {
         bool is_explained =
-            check_is_explained(cx, trip->departure) || check_is_explained(cx, trip->arrival);
+            transfer_is_explained(cx, trip->departure) || transfer_is_explained(cx, trip->arrival);
         check_report(cx, &(Report){
                              .message = is_explained ? "explained-round-trip" : "round-trip",
                              .at = trip->departure,

@@ -1,5 +1,6 @@
 // Memory, streams and events that C++ code acquires by hand.
 #include "engine/check.h"
+#include "engine/model/flow/callees.h"
 #include "engine/model/ownership/resources.h"
 
 static const char *skip_message(const Node *exit)
@@ -36,7 +37,9 @@ static Str keyword_or_callee(const Node *node)
 static bool is_meant_to_leak(CheckContext *cx, const Node *acquisition, const Node *holder)
 {
     const Var *var = node_var(holder);
-    return check_is_explained(cx, acquisition) || (var && check_is_explained(cx, var->declaration));
+    const Node *factory = helper_called_by(cx->codebase, acquisition);
+    return check_is_explained(cx, acquisition) || (factory && check_is_explained(cx, factory))
+           || (var && check_is_explained(cx, var->declaration));
 }
 
 static void on_acquisition(CheckContext *cx, const Node *node)

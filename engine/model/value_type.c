@@ -6,7 +6,6 @@
 enum {
     MAX_STEPS = 256, // for one question
     MAX_OVERLOADS = 64,
-    MAX_OPTIONAL_NESTING = 4,
     REFERENCE_FLAGS = FLAG_REFERENCE | FLAG_RVALUE_REFERENCE,
     INDIRECT_FLAGS = FLAG_POINTER | FLAG_ARRAY,
 };
@@ -42,15 +41,23 @@ bool type_is_smart_pointer(const Rules *rules, Type type)
     return type_is_of(rules, type, "smart_pointer");
 }
 
+static bool is_heavy(const Rules *rules, Type type, int *steps_left)
+{
+    if (!type_is_of(rules, type, "optional") && !type_is_of(rules, type, "tuple"))
+        return type_is_tensor(rules, type) || type_is_of(rules, type, "string")
+               || type_is_of(rules, type, "sequence") || type_is_of(rules, type, "mapping");
+    FOR_ROLE(argument, type.node, ROLE_TEMPLATE) {
+        Type part = type_resolve(argument);
+        if (--*steps_left > 0 && type_is_plain_value(part) && is_heavy(rules, part, steps_left))
+            return true;
+    }
+    return false;
+}
+
 bool type_is_heavy(const Rules *rules, Type type)
 {
-    for (int i = 0; i < MAX_OPTIONAL_NESTING && type_is_of(rules, type, "optional"); i++) {
-        type = type_argument(type, 0);
-        if (!type_is_plain_value(type))
-            return false;
-    }
-    return type_is_tensor(rules, type) || type_is_of(rules, type, "string")
-           || type_is_of(rules, type, "sequence") || type_is_of(rules, type, "mapping");
+    int steps_left = MAX_STEPS;
+    return is_heavy(rules, type, &steps_left);
 }
 
 const Node *type_class(Type type)

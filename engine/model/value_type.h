@@ -13,7 +13,7 @@ Type variable_type(Codebase *codebase, const Var *var);
 bool type_is_tensor(const Rules *rules, Type type);
 bool type_is_smart_pointer(const Rules *rules, Type type);
 
-// Costly to copy: a tensor, string or container, or an optional of one.
+// Costly to copy: a tensor, string or container, or an optional, pair or tuple with one.
 bool type_is_heavy(const Rules *rules, Type type);
 
 // Whether one of the lists under `cpp.types` holds it: "string", "sequence", "optional", ...

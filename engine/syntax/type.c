@@ -79,6 +79,18 @@ Type type_of_qualifier(const Node *name)
     return aliased;
 }
 
+Str name_without_alias(Arena *arena, const Node *name)
+{
+    Type space = type_of_qualifier(name);
+    if (space.name.len == 0 || space.node == name)
+        return node_name(name);
+    const Node *alias = space.node->parent;
+    if (!str_is(token_text(alias->tree, alias->first_token), "namespace"))
+        return name->name;
+    Str last = name_last_part(name->name);
+    return str_format(arena, "%.*s::%.*s", STR_ARG(space.name), STR_ARG(last));
+}
+
 bool type_is_plain_value(Type type)
 {
     return !(type.flags & (FLAG_POINTER | FLAG_REFERENCE | FLAG_RVALUE_REFERENCE | FLAG_ARRAY));

@@ -21,5 +21,8 @@ Type type_argument(Type type, size_t index);
 // The type that qualifies a name: `Vec`, resolved, for `Vec::loadu`.
 Type type_of_qualifier(const Node *name);
 
+// `lib::detail::f` for `ld::f` after `namespace ld = lib::detail;`. Any other name as it is.
+Str name_without_alias(Arena *arena, const Node *name);
+
 // Neither pointer, reference nor array.
 bool type_is_plain_value(Type type);

@@ -40,6 +40,8 @@ flow:
                        std::prev]
   # Functions that give an iterator or pointer into the container that they are given.
   range_functions: [std::begin, std::end, std::rbegin, std::rend, std::data]
+  # Functions that give a reference to a part of their argument.
+  part_functions: [std::get]
   searching_methods: [count, contains, at, erase, compare]
   growing_when_indexed: [map, unordered_map, "*hash_map", "F14*Map"]
 

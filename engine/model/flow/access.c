@@ -111,6 +111,8 @@ static Access argument_access(Question *question, const Node *argument, bool is_
         return is_handle ? ACCESS_PASS : ACCESS_MOVE;
     if (!is_handle && calls_listed(codebase, argument->parent, "range_functions"))
         return handle_access(question, argument->parent);
+    if (!is_handle && calls_listed(codebase, argument->parent, "part_functions"))
+        return place_access(question, argument->parent);
     if (library_writes(codebase, argument))
         return ACCESS_MODIFY;
     if (library_reads(codebase, argument->parent))

@@ -154,6 +154,47 @@ static bool may_call(const Node *call, const Node *function)
     return qualifier.len == 0;
 }
 
+static const Node *python_helper(const Node *call)
+{
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    const Var *var = node_var(callee);
+    if (var)
+        return node_is(var->declaration, NODE_FUNCTION) && var->rebindings.count == 0
+                   ? var->declaration
+                   : NULL;
+    const Var *object = node_var(call_receiver(call));
+    const Node *method = var_owner(object);
+    if (!method || node_child(method, ROLE_PARAMETER) != object->declaration
+        || !node_is(node_parent(method->parent), NODE_CLASS))
+        return NULL;
+    FOR_CHILD(member, method->parent) {
+        if (member->kind == NODE_FUNCTION && str_eq(member->name, callee->name))
+            return member;
+    }
+    return NULL;
+}
+
+const Node *helper_called_by(Codebase *codebase, const Node *call)
+{
+    if (!node_is(call, NODE_CALL))
+        return NULL;
+    if (node_is_python(call))
+        return python_helper(call);
+    const Var *var = node_var(node_child(call, ROLE_CALLEE));
+    if (!var || !node_is(var->declaration, NODE_FUNCTION))
+        return NULL;
+    const Node *only = NULL;
+    NodeVec overloads = functions_named(codebase, call->tree, call_name(call));
+    FOR_EACH(function, overloads) {
+        if (!node_child(*function, ROLE_BODY))
+            continue;
+        if (only)
+            return NULL;
+        only = *function;
+    }
+    return node_var(only) == var ? only : NULL;
+}
+
 static void add_parameters(Codebase *codebase, NodeVec *found, const Tree *tree, const Node *call,
                            size_t position)
 {

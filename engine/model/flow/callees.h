@@ -6,6 +6,10 @@
 // The definitions and prototypes in one file whose name ends in the last part of `name`.
 NodeVec functions_named(Codebase *codebase, const Tree *tree, Str name);
 
+// The one function of its own file that a C++ or Python call can mean; else NULL. A method counts
+// only if it is called on its own object.
+const Node *helper_called_by(Codebase *codebase, const Node *call);
+
 // The headers of the tree that a file includes directly and that hold the text `name`.
 StrVec headers_mentioning(Codebase *codebase, Site file, Str name);
 

@@ -1,6 +1,7 @@
 #include "engine/model/flow/shapes.h"
 
 #include "engine/model/python_names.h"
+#include "engine/syntax/type.h"
 
 bool node_is_python(const Node *node)
 {
@@ -13,14 +14,17 @@ bool flow_lists(const Codebase *codebase, const char *list, Str name)
     return name.len > 0 && setting_lists_qualified(flow, list, name);
 }
 
+Str call_full_name(Codebase *codebase, const Node *call)
+{
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    Str name = node_is_python(call) ? python_qualified_name(codebase->arena, callee)
+                                    : name_without_alias(codebase->arena, callee);
+    return name.len ? name : call_name(call);
+}
+
 bool calls_listed(Codebase *codebase, const Node *call, const char *list)
 {
-    if (!node_is(call, NODE_CALL))
-        return false;
-    Str name = {0};
-    if (node_is_python(call))
-        name = python_qualified_name(codebase->arena, node_child(call, ROLE_CALLEE));
-    return flow_lists(codebase, list, name.len ? name : call_name(call));
+    return node_is(call, NODE_CALL) && flow_lists(codebase, list, call_full_name(codebase, call));
 }
 
 const Node *method_call_on(const Node *object)

@@ -8,7 +8,10 @@ bool node_is_python(const Node *node);
 // Whether a list under the `flow` settings holds the name, qualified or not.
 bool flow_lists(const Codebase *codebase, const char *list, Str name);
 
-// The same for what a call calls; a Python name is looked up through its import.
+// The name of what a call calls, through a Python import or a C++ namespace alias.
+Str call_full_name(Codebase *codebase, const Node *call);
+
+// Whether such a list holds that name.
 bool calls_listed(Codebase *codebase, const Node *call, const char *list);
 
 // The call that has `object` as its receiver; the call that has `value` as an argument, by position

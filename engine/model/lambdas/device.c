@@ -38,13 +38,22 @@ static bool launches_from(Codebase *codebase, Str space, Str name)
                         str_format(arena, "%.*s::%.*s", STR_ARG(space), STR_ARG(name)));
 }
 
+// For `using namespace x;`, where `x` may be an alias.
+static Str namespace_meant_by(const Node *using)
+{
+    Str aliased =
+        using->var ? type_resolve(node_child(using->var->declaration, ROLE_TYPE)).name : (Str){0};
+    return aliased.len ? aliased : using->name;
+}
+
 // Whether an unqualified name means a launcher, by the namespaces around it or a `using`. The
 // innermost namespace with a function of that name wins, as `at` does for its own loop.
 static bool launches_unqualified(Codebase *codebase, const Node *callee)
 {
     const Node *alias = callee->var ? callee->var->declaration : NULL;
     if (node_is(alias, NODE_ALIAS))
-        return device_lists(codebase->rules, "launchers", node_name(node_child(alias, ROLE_TYPE)));
+        return device_lists(codebase->rules, "launchers",
+                            name_without_alias(codebase->arena, node_child(alias, ROLE_TYPE)));
     for (const Node *outer = callee->parent; outer; outer = outer->parent) {
         if (outer->kind == NODE_NAMESPACE && launches_from(codebase, outer->name, callee->name))
             return true;
@@ -57,7 +66,8 @@ static bool launches_unqualified(Codebase *codebase, const Node *callee)
         FOR_CHILD(item, may_hold_using ? outer : NULL) {
             if (item->first_token > callee->first_token || ++count > MAX_STATEMENTS)
                 break;
-            if (item->kind == NODE_EMPTY && launches_from(codebase, item->name, callee->name))
+            if (item->kind == NODE_EMPTY
+                && launches_from(codebase, namespace_meant_by(item), callee->name))
                 return true;
         }
     }
@@ -94,7 +104,7 @@ bool call_launches(Codebase *codebase, const Node *call)
         return true;
     if (callee->kind == NODE_MEMBER)
         return method_launches(codebase, call);
-    if (device_lists(codebase->rules, "launchers", callee->name))
+    if (device_lists(codebase->rules, "launchers", call_full_name(codebase, call)))
         return true;
     return ends_some_launcher(codebase->rules, callee->name)
            && launches_unqualified(codebase, callee);

@@ -168,7 +168,7 @@ static void follow_argument(Tracker *tracker, const Node *value, Route route)
 {
     Codebase *codebase = tracker->codebase;
     const Node *call = value->parent;
-    Str name = call_name(call);
+    Str name = call_full_name(codebase, call);
     if (call->role == ROLE_INITIALIZER && node_is(call->parent, NODE_FUNCTION)) {
         if (!route.entry || is_movable_name(tracker, value))
             store(tracker, value, node_child(call, ROLE_CALLEE),

@@ -34,41 +34,6 @@ typedef struct {
     const Node *exit;
 } Journey;
 
-static bool is_placement(const Node *node)
-{
-    const Node *place = node_child(node, ROLE_LAUNCH);
-    return place && !str_is(name_last_part(place->name), "nothrow");
-}
-
-static bool fills_argument(Codebase *codebase, const Node *call)
-{
-    return calls_listed(codebase, call, "resources.allocating_into")
-           || calls_listed(codebase, call, "resources.creating_into");
-}
-
-ResourceKind resource_acquired_by(Codebase *codebase, const Node *node)
-{
-    if (node_is(node, NODE_NEW)) {
-        Str type = node_name(node_child(node, ROLE_TYPE));
-        bool frees_itself = flow_lists(codebase, "resources.self_deleting_types", type);
-        return frees_itself || is_placement(node) ? RESOURCE_NONE : RESOURCE_MEMORY;
-    }
-    if (!call_argument(node, 0))
-        return RESOURCE_NONE;
-    if (call_receiver(node))
-        return calls_listed(codebase, node, "resources.allocating_methods") ? RESOURCE_MEMORY
-                                                                            : RESOURCE_NONE;
-    if (calls_listed(codebase, node, "resources.creating_into"))
-        return RESOURCE_HANDLE;
-    // A class may have a `malloc` of its own.
-    const Var *callee = node_var(node_child(node, ROLE_CALLEE));
-    if (callee && node_is(callee->scope, NODE_CLASS))
-        return RESOURCE_NONE;
-    bool allocates = calls_listed(codebase, node, "resources.allocating")
-                     || calls_listed(codebase, node, "resources.allocating_into");
-    return allocates ? RESOURCE_MEMORY : RESOURCE_NONE;
-}
-
 static bool is_holder(const Journey *journey, const Node *node)
 {
     node = without_casts(node);
@@ -335,13 +300,6 @@ static bool leaks_with_its_thread(Codebase *codebase, const Node *holder)
     return var && node_has(var->declaration, FLAG_STATIC) && (var_type(var).flags & FLAG_POINTER)
            && str_contains_word(node_text(var->declaration->parent), S("thread_local"))
            && !any_mention(codebase, var, lets_go);
-}
-
-// `p` in `allocate(&p, n)`; NULL if the caller's pointer is filled.
-static const Node *filled_holder(const Node *call)
-{
-    const Node *address = without_casts(call_argument(call, 0));
-    return node_is_named(address, NODE_UNARY, "&") ? node_child(address, ROLE_VALUE) : NULL;
 }
 
 Outcome resource_outcome(Codebase *codebase, Site acquisition)

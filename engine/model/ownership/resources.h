@@ -1,13 +1,7 @@
 // What becomes of memory, streams and events that C++ code acquires by hand.
 #pragma once
 
-#include "engine/model/codebase.h"
-
-typedef enum {
-    RESOURCE_NONE,
-    RESOURCE_MEMORY,
-    RESOURCE_HANDLE, // a stream, an event, a descriptor
-} ResourceKind;
+#include "engine/model/ownership/acquisitions.h"
 
 typedef enum {
     FATE_OWNED,
@@ -24,9 +18,6 @@ typedef struct {
     // function, for a path to its end.
     const Node *exit;
 } Outcome;
-
-// What a `new` or a call acquires.
-ResourceKind resource_acquired_by(Codebase *codebase, const Node *node);
 
 // A handle that is destroyed on any path counts as released.
 Outcome resource_outcome(Codebase *codebase, Site acquisition);

@@ -229,3 +229,9 @@ bool value_is_on_host(const Spread *on_host, const Node *value)
     Question question = {on_host, on_host->codebase, MOST_EXPRESSIONS};
     return is_on_host(&question, value);
 }
+
+bool names_host(const Spread *on_host, const Node *expression)
+{
+    Question question = {on_host, on_host->codebase, MOST_EXPRESSIONS};
+    return place_named(&question, expression) == PLACE_HOST;
+}

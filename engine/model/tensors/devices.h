@@ -13,5 +13,8 @@ typedef enum {
 // the values that are known to be there, so that `x.device` can be told.
 Place transfer_destination(const Spread *on_host, const Node *call);
 
+// Whether an expression such as `"cpu"` or `x.device` names the host.
+bool names_host(const Spread *on_host, const Node *expression);
+
 // Whether a value is on the host: it is in `on_host`, or was allocated there.
 bool value_is_on_host(const Spread *on_host, const Node *value);

@@ -147,13 +147,21 @@ static const Node *unlimited_class_value(Codebase *codebase, const Node *member)
                                                     : map_get(&summary->values, member->name);
 }
 
+// That of a module's variable, or a parameter's default: each is made once and never dies.
+static const Node *lasting_value(const Var *var)
+{
+    if (var && node_is(var->declaration, NODE_PARAMETER))
+        return node_function(var->declaration->parent) ? NULL
+                                                       : node_child(var->declaration, ROLE_VALUE);
+    return var && node_is(var->scope, NODE_FILE) ? definition_at(var->declaration).value : NULL;
+}
+
 static bool lives_and_grows_for_good(Codebase *codebase, const Node *container)
 {
     if (node_is(container, NODE_MEMBER))
         return is_unbounded_container(codebase, unlimited_class_value(codebase, container));
     const Var *var = node_var(container);
-    return var && node_is(var->scope, NODE_FILE)
-           && is_unbounded_container(codebase, definition_at(var->declaration).value)
+    return is_unbounded_container(codebase, lasting_value(var))
            && !any_mention(codebase, var, limits_container);
 }
 
@@ -172,8 +180,11 @@ static const Node *outermost_container(Codebase *codebase, bool *is_bounded, con
 static bool is_declared_for_tensors(Codebase *codebase, const Node *container)
 {
     const Var *var = node_var(container);
-    return var
-           && annotation_names_tensor(codebase, node_child(var->declaration->parent, ROLE_TYPE));
+    if (!var)
+        return false;
+    const Node *annotated =
+        node_is(var->declaration, NODE_PARAMETER) ? var->declaration : var->declaration->parent;
+    return annotation_names_tensor(codebase, node_child(annotated, ROLE_TYPE));
 }
 
 const Node *unbounded_container_filled_by(Codebase *codebase, const Node *store)
@@ -202,7 +213,7 @@ const Node *unbounded_container_filled_by(Codebase *codebase, const Node *store)
     if (!place || !node_function(store))
         return NULL;
     const Node *container = outermost_container(codebase, &is_bounded, place);
-    if (is_bounded || var_owner(node_var(container))
+    if (is_bounded || (var_owner(node_var(container)) && !lasting_value(container->var))
         || !(holds_tensor(codebase, value, 0) || is_declared_for_tensors(codebase, container)))
         return NULL;
     return lives_and_grows_for_good(codebase, container) ? container : NULL;

@@ -1,14 +1,75 @@
 #include "engine/model/tensors/round_trips.h"
 
 #include "engine/model/flow/access.h"
+#include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/tensors/devices.h"
 #include "engine/model/tensors/values.h"
 
+enum {
+    LONGEST_HELPER = 200, // in tokens
+    DEEPEST_HELPER = 4,
+};
+
+typedef struct {
+    // Halves of a RoundTrip. By function: the departure whose result it returns. By parameter: the
+    // arrival that a host value in it comes to.
+    Map transfers;
+    unsigned depth;
+} Helpers;
+
+static RoundTrip helper_transfer(Codebase *codebase, const Node *key);
+
 static bool copies_into_receiver(Codebase *codebase, const Node *call)
 {
     return call_receiver(call) && flow_lists(codebase, "devices.copying_in", call_name(call));
+}
+
+static const Node *small_helper(Codebase *codebase, const Node *call)
+{
+    const Node *helper = helper_called_by(codebase, call);
+    return helper && helper->end_token - helper->first_token <= LONGEST_HELPER ? helper : NULL;
+}
+
+static const Node *argument_for(const Node *call, const Node *parameter)
+{
+    const Node *named = call_keyword(call, parameter->name);
+    size_t position = 0;
+    FOR_ROLE(earlier, parameter->parent, ROLE_PARAMETER)
+        position += earlier->first_token < parameter->first_token;
+    bool takes_object = node_is_python(call) && call_receiver(call);
+    FOR_ROLE(decorator, parameter->parent, ROLE_DECORATOR)
+        takes_object &= !str_is(decorator->name, "staticmethod");
+    if (named || (takes_object && position == 0))
+        return named;
+    return call_argument(call, position - takes_object);
+}
+
+// Whether the call tells a helper's `x.to(device)` or `out.copy_(x)` to stay on the host.
+static bool is_aimed_at_host(const Spread *on_host, const Node *call, const RoundTrip *half)
+{
+    FOR_DESCENDANT(part, half->arrival) {
+        const Node *parameter = part->var ? part->var->declaration : NULL;
+        if (!node_is(parameter, NODE_PARAMETER) || node_contains(half->value, part))
+            continue;
+        const Node *given = argument_for(call, parameter);
+        given = given ? given : node_child(parameter, ROLE_VALUE);
+        if (names_host(on_host, given) || value_is_on_host(on_host, given))
+            return true;
+    }
+    return false;
+}
+
+static bool helper_sends_to_device(const Spread *on_host, const Node *call, const Node *value)
+{
+    FOR_ROLE(parameter, small_helper(on_host->codebase, call), ROLE_PARAMETER) {
+        if (argument_for(call, parameter) != value)
+            continue;
+        RoundTrip half = helper_transfer(on_host->codebase, parameter);
+        return half.arrival && !is_aimed_at_host(on_host, call, &half);
+    }
+    return false;
 }
 
 // The tensor into which `value` is copied by `tensor.copy_(value)` or `tensor[i] = value`.
@@ -62,6 +123,8 @@ static const Node *arrival_of(const Spread *on_host, const Node *value)
     if (target)
         return value_is_on_host(on_host, target) ? NULL : value->parent;
     const Node *taker = call_taking(value);
+    if (helper_sends_to_device(on_host, taker, value))
+        return taker;
     if (copies_memory(codebase, taker, "devices.to_device"))
         return call_argument(taker, 1) == value ? taker : NULL;
     const Node *call = method_call_on(value);
@@ -187,6 +250,19 @@ static bool may_be_on_device(Codebase *codebase, const Node *value)
            || any_mention(codebase, node_var(value), asks_for_device);
 }
 
+// The argument of which a helper returns a host copy; NULL if it returns none.
+static const Node *fetched_by_helper(Codebase *codebase, const Node *call)
+{
+    const Node *helper = small_helper(codebase, call);
+    const Node *fetched = helper ? helper_transfer(codebase, helper).value : NULL;
+    FOR_DESCENDANT(part, fetched) {
+        if (part->var && node_is(part->var->declaration, NODE_PARAMETER)
+            && argument_for(call, part->var->declaration))
+            return argument_for(call, part->var->declaration);
+    }
+    return fetched ? call_argument(call, 0) : NULL;
+}
+
 // What a call copies to the host; NULL if it does no such thing.
 static const Node *departing_value(const Spread *on_host, const Node *call)
 {
@@ -204,6 +280,8 @@ static const Node *departing_value(const Spread *on_host, const Node *call)
             value = call_receiver(call);
         else if (may_be_on_device(codebase, first))
             value = first;
+    } else {
+        value = fetched_by_helper(codebase, call);
     }
     return value_is_on_host(on_host, value) ? NULL : value;
 }
@@ -215,22 +293,88 @@ static bool is_other_element(const Node *departure, const Node *arrival)
     return arrival->end_token <= departure->first_token && node_is(target, NODE_INDEX);
 }
 
+// Gives what each departure copies.
+static Map follow_departures(Spread *on_host, const Node *function)
+{
+    Codebase *codebase = on_host->codebase;
+    Map departed = {0};
+    FOR_DESCENDANT(call, function) {
+        const Node *value = call->kind == NODE_CALL ? departing_value(on_host, call) : NULL;
+        if (!value)
+            continue;
+        map_put_pointer(on_host->arena, &departed, call, value);
+        if (copies_into_receiver(codebase, call))
+            spread_store(on_host, call_receiver(call), call);
+        else if (copies_memory(codebase, call, "devices.to_host"))
+            spread_store(on_host, pointer_source(codebase, call_argument(call, 0)), call);
+        spread_from(on_host, call);
+    }
+    return departed;
+}
+
+static RoundTrip returned_departure(Spread *on_host, const Node *function)
+{
+    Map departed = follow_departures(on_host, function);
+    FOR_EACH(value, on_host->values) {
+        const Node *departure = spread_origin(on_host, *value);
+        if (node_is((*value)->parent, NODE_RETURN) && node_function(*value) == function)
+            return (RoundTrip){departure, map_get_pointer(&departed, departure)};
+    }
+    return (RoundTrip){0};
+}
+
+static RoundTrip arrival_of_parameter(Spread *on_host, const Node *parameter)
+{
+    NodeVec uses = parameter->var ? later_uses(on_host->codebase, parameter) : (NodeVec){0};
+    FOR_EACH(use, uses)
+        spread_from(on_host, *use);
+    FOR_EACH(value, on_host->values) {
+        const Node *arrival = arrival_of(on_host, *value);
+        if (arrival)
+            return (RoundTrip){.value = *value, .arrival = arrival};
+    }
+    return (RoundTrip){0};
+}
+
+static void *new_helper_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Helpers);
+}
+
+static RoundTrip helper_transfer(Codebase *codebase, const Node *key)
+{
+    Helpers *helpers = codebase_model(codebase, new_helper_cache);
+    RoundTrip *half = map_get_pointer(&helpers->transfers, key);
+    if (!half && helpers->depth < DEEPEST_HELPER) {
+        half = NEW(codebase->arena, RoundTrip);
+        map_put_pointer(codebase->arena, &helpers->transfers, key, half);
+        Spread on_host = {
+            .codebase = codebase, .arena = codebase->arena, .carrier = carry_host_value};
+        helpers->depth++;
+        *half = key->kind == NODE_PARAMETER ? arrival_of_parameter(&on_host, key)
+                                            : returned_departure(&on_host, key);
+        helpers->depth--;
+    }
+    return half ? *half : (RoundTrip){0};
+}
+
+NodeVec transfers_inside_helper(Codebase *codebase, Arena *scratch, const Node *call)
+{
+    NodeVec transfers = {0};
+    const Node *helper = small_helper(codebase, call);
+    if (helper && helper_transfer(codebase, helper).departure)
+        VEC_PUSH(scratch, &transfers, helper_transfer(codebase, helper).departure);
+    FOR_ROLE(parameter, helper, ROLE_PARAMETER) {
+        if (helper_transfer(codebase, parameter).arrival)
+            VEC_PUSH(scratch, &transfers, helper_transfer(codebase, parameter).arrival);
+    }
+    return transfers;
+}
+
 RoundTripVec round_trips_in(Codebase *codebase, Arena *scratch, const Node *function)
 {
     Spread on_host = {.codebase = codebase, .arena = scratch, .carrier = carry_host_value};
-    Map departed = {0};
-    FOR_DESCENDANT(call, function) {
-        const Node *value = call->kind == NODE_CALL ? departing_value(&on_host, call) : NULL;
-        if (!value)
-            continue;
-        map_put_pointer(scratch, &departed, call, value);
-        if (copies_into_receiver(codebase, call))
-            spread_store(&on_host, call_receiver(call), call);
-        else if (copies_memory(codebase, call, "devices.to_host"))
-            spread_store(&on_host, pointer_source(codebase, call_argument(call, 0)), call);
-        spread_from(&on_host, call);
-    }
-
+    Map departed = follow_departures(&on_host, function);
     RoundTripVec trips = {0};
     FOR_EACH(value, on_host.values) {
         const Node *departure = spread_origin(&on_host, *value);

@@ -291,7 +291,9 @@ static void bind_by_kind(Binder *binder, Node *node)
         bind_in_scope(binder, node);
         declare(binder, node);
         break;
-    case NODE_EMPTY: // `using namespace` has the namespace's name
+    case NODE_EMPTY: // `using namespace` has the namespace's name, which may be an alias
+        if (node->name.len)
+            refer(binder, node, symbols_find(&binder->symbols, node->name));
         space_use(binder->symbols.scratch, symbols_innermost_space(&binder->symbols),
                   symbols_find_space(&binder->symbols, node->name));
         bind_children(binder, node);
