@@ -105,6 +105,8 @@ static void judge(CheckContext *cx, Registration *registration)
         report(cx, registration, "computed-key", "code", code);
     else if (lacks_function(cx, registration))
         report_missing_function(cx, registration);
+    else if (passed_over_function(cx->codebase, registration))
+        report(cx, registration, "other-function", "meant", registration->family);
     else
         check_evidence(cx, "registers",
                        TEXT_ARGS({"place", registration_place(cx, registration)},

@@ -49,6 +49,11 @@ items:
         status: FAIL
         text: "the entry `{schema}` names `{function}`, and no source file defines a visible function of that name."
         action: "Define `{function}`, or name the kernel of `{schema}` in its entry."
+      other-function:
+        status: WARN
+        effect: wrong-output
+        text: "`{schema}` is bound to `{function}`, another operator's function, while `{meant}` is registered nowhere."
+        action: "Register `{meant}` for `{schema}`, or delete it."
       registered-nowhere:
         status: FAIL
         text: "`{function}` implements `{operator}`, but nothing registers it, so it never runs."

@@ -276,6 +276,20 @@ const Unit *orphaned_kernel(const Revisions *revisions, Registration *old)
     return !old->python && !remaining.count && is_called(head, kernel) ? NULL : kernel;
 }
 
+const Unit *passed_over_function(Codebase *codebase, const Registration *registration)
+{
+    Str named = schema_family_of(codebase->arena, registration->function_name);
+    if (registration->form != REGISTERED_IN_LIBRARY || str_eq(named, registration->family)
+        || !registry_of_family(codebase, named).count)
+        return NULL;
+    UnitVec namesakes = cpp_definitions(codebase, registration->family);
+    FOR_EACH(each, namesakes) {
+        if (unit_registrations(codebase, *each).count || is_called(codebase, *each))
+            return NULL;
+    }
+    return namesakes.count ? namesakes.items[0] : NULL;
+}
+
 static const Schema *schema_needing_kernel(Codebase *codebase, Str family)
 {
     const Schema *found = NULL;

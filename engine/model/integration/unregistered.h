@@ -29,6 +29,10 @@ SchemaVec missing_forms(Codebase *codebase, const Operator *op, const Registrati
 // registration or one that replaces it; else NULL.
 const Unit *orphaned_kernel(const Revisions *revisions, Registration *old);
 
+// If a C++ registration names another operator's function while one that is named after its own
+// operator goes unused, that one; else NULL.
+const Unit *passed_over_function(Codebase *codebase, const Registration *registration);
+
 // Whether a function of the project calls the stub, so that it needs no caller in ATen.
 bool stub_is_called_here(Codebase *codebase, Str stub);
 

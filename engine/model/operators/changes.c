@@ -99,13 +99,11 @@ static bool only_links_operators(Codebase *codebase, const Unit *unit)
     const Backend *backend = layout_backend(codebase, unit->path);
     if (!backend)
         return false;
-    RegistrationVec registrations = registry_in_file(codebase, unit->path);
-    FOR_EACH(each, registrations) {
-        if (node_contains(unit->node, (*each)->node))
-            return true;
-    }
+    if (unit_registers(codebase, unit))
+        return true;
+    bool is_registry = registry_in_file(codebase, unit->path).count > 0;
     bool is_link = unit->node->kind == NODE_IMPORT_NAME || str_is(unit->name, "__all__");
-    return is_link && (registrations.count || setting_selects(backend->exports, "", unit->path));
+    return is_link && (is_registry || setting_selects(backend->exports, "", unit->path));
 }
 
 static bool has_changed_code(Codebase *codebase, const Difference *difference, Str path)

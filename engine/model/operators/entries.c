@@ -55,6 +55,16 @@ RegistrationVec unit_registrations(Codebase *codebase, const Unit *unit)
                            : cpp_unit_registrations(codebase, unit);
 }
 
+bool unit_registers(Codebase *codebase, const Unit *unit)
+{
+    RegistrationVec registrations = registry_in_file(codebase, unit->path);
+    FOR_EACH(each, registrations) {
+        if (node_contains(unit->node, (*each)->node))
+            return true;
+    }
+    return false;
+}
+
 static void add_if_entry(Codebase *codebase, UnitVec *entries, UnitVec candidates, Str name)
 {
     FOR_EACH(unit, candidates) {

@@ -17,6 +17,9 @@ UnitVec registration_units(Codebase *codebase, Registration *registration);
 // The registrations and stubs that name a definition.
 RegistrationVec unit_registrations(Codebase *codebase, const Unit *unit);
 
+// Whether a registration is made inside it.
+bool unit_registers(Codebase *codebase, const Unit *unit);
+
 // The ATen overloads that a function is named after: `cos_`, `cos_out`, `cos.out`'s `cos_out_gpu`.
 typedef struct {
     Str family; // empty if there are none

@@ -220,7 +220,7 @@ static Str unregistered_operator(Codebase *codebase, const Backend *backend, con
         bool is_sibling = form.is_in_place && has_kernel(codebase, backend, form.family);
         if (is_marked || is_sibling)
             return form.family;
-        if (!serves_others(codebase, unit, form.family))
+        if (!str_starts_with(unit->name, S("_")) && !serves_others(codebase, unit, form.family))
             return form.family;
         return is_exported(codebase, backend, unit) ? form.family : S("");
     }
@@ -229,9 +229,12 @@ static Str unregistered_operator(Codebase *codebase, const Backend *backend, con
         || !(is_marked || is_exported(codebase, backend, unit)
              || (is_namesake && !serves_others(codebase, unit, S("")))))
         return S("");
-    if (backend->must_register != MUST_REGISTER_ALL)
-        return serves_others(codebase, unit, S("")) && !is_namesake ? S("") : unit->name;
     Str family = module_operator(codebase, unit->path);
+    // `fill_tensor_` is a form of the `fill` beside it.
+    bool is_variant = has_kernel(codebase, backend, family) && family.len
+                      && str_starts_with(unit->name, str_concat(codebase->arena, family, S("_")));
+    if (backend->must_register != MUST_REGISTER_ALL && !is_variant)
+        return serves_others(codebase, unit, S("")) && !is_namesake ? S("") : unit->name;
     if (!is_marked && serves_others(codebase, unit, family))
         return S("");
     return family.len ? family : schema_family_of(codebase->arena, unit->name);
@@ -245,7 +248,7 @@ StrVec python_unit_operators(Codebase *codebase, const Unit *unit)
         strvec_add_once(codebase->arena, &names, (*each)->family);
     const Backend *backend = layout_kernel_backend(codebase, unit->path);
     if (names.count || !backend || !may_be_wrapper(codebase, unit)
-        || file_is_utility(codebase, unit->path))
+        || file_is_utility(codebase, unit->path) || unit_registers(codebase, unit))
         return names;
     Str name = unregistered_operator(codebase, backend, unit);
     if (name.len)
