@@ -1,6 +1,7 @@
 #include "engine/model/dtype_checks.h"
 
 #include "engine/model/dispatch.h"
+#include "engine/model/flow/callees.h"
 #include "engine/model/operators/constants.h"
 #include "engine/model/operators/layout.h"
 #include "engine/syntax/type.h"
@@ -41,13 +42,13 @@ DtypeSet dtypes_named(const DtypeReader *reader, const Node *node)
     return dtypes;
 }
 
-// The variable that a C++ local is another form of: `self` for `x = self.contiguous()`.
+// The variable that an expression is another form of: `self` for `x = self.contiguous()`.
 static const Var *original_of(const DtypeReader *reader, const Node *node)
 {
     const Var *var = node_var(node);
     const Node *value = var && node_is(var->declaration, NODE_VARIABLE)
                             ? node_child(var->declaration, ROLE_VALUE)
-                            : NULL;
+                            : node;
     bool is_same = setting_lists(reader->settings, "keeping_dtype", call_name(value));
     return is_same && node_var(call_receiver(value)) ? call_receiver(value)->var : var;
 }
@@ -57,10 +58,13 @@ static bool is_input(const DtypeReader *reader, const Node *node)
     return reader->input && original_of(reader, node) == reader->input;
 }
 
-// `x` for `x.scalar_type()`, also through a variable.
+// `x` for `x.scalar_type()`, also through a variable. A parameter that is a dtype is its own.
 static const Var *dtype_owner(const DtypeReader *reader, const Node *node)
 {
     const Node *declaration = node_var(node) ? node->var->declaration : NULL;
+    if (node_is(declaration, NODE_PARAMETER)
+        && setting_lists_qualified(reader->settings, "dtype_types", var_type(node->var).name))
+        return node->var;
     if (node_is(declaration, NODE_VARIABLE))
         node = node_child(declaration, ROLE_VALUE);
     if (node_is(node, NODE_CALL))
@@ -137,28 +141,75 @@ bool is_check_call(const DtypeReader *reader, const Node *node)
     return node_is(node, NODE_CALL) && setting_lists(reader->settings, "checks", call_name(node));
 }
 
-DtypeSet dtypes_passing(const DtypeReader *reader, const Node *statement)
+static DtypeSet passing(const DtypeReader *reader, const Node *statement, DtypeSet at_return,
+                        unsigned depth);
+
+// `check_inputs(self);`, where the helper holds the checks.
+static DtypeSet passing_helper(const DtypeReader *reader, const Node *call, unsigned depth)
 {
-    const Node *condition = node_child(statement, ROLE_CONDITION);
-    if (statement->kind == NODE_ASSERT)
-        return dtypes_when(reader, condition, true, 0);
-    if (is_check_call(reader, statement->first_child) && statement->kind == NODE_EXPRESSION)
-        return dtypes_when(reader, call_argument(statement->first_child, 0), true, 0);
-    if (statement->kind == NODE_IF
-        && node_is(node_first_child(node_child(statement, ROLE_BODY)), NODE_THROW))
-        return dtypes_when(reader, condition, false, 0);
-    return DTYPES_ALL;
+    const Node *helper = reader->is_in_helper ? NULL : helper_called_by(reader->codebase, call);
+    DtypeSet dtypes = DTYPES_ALL;
+    const Node *argument = call_argument(call, 0);
+    FOR_ROLE(parameter, helper, ROLE_PARAMETER) {
+        DtypeReader inner = *reader;
+        inner.input = parameter->var;
+        inner.is_in_helper = true;
+        if (is_input(reader, argument) || is_input_dtype(reader, argument))
+            dtypes &= passing(&inner, node_child(helper, ROLE_BODY), DTYPES_ALL, depth + 1);
+        argument = argument ? node_next_in_role(argument) : NULL;
+    }
+    return dtypes;
 }
 
-// What is left for the statements after this one.
-static DtypeSet dtypes_going_on(const DtypeReader *reader, const Node *statement)
+static DtypeSet passing_call(const DtypeReader *reader, const Node *call, unsigned depth)
 {
-    const Node *last = statement->kind == NODE_IF ? node_child(statement, ROLE_BODY) : NULL;
-    FOR_CHILD(inner, node_is(last, NODE_BLOCK) ? last : NULL)
-        last = inner;
-    if (node_is(last, NODE_RETURN))
-        return dtypes_when(reader, node_child(statement, ROLE_CONDITION), false, 0);
-    return dtypes_passing(reader, statement);
+    const Node *first = call_argument(call, 0);
+    if (setting_lists(reader->settings, "failures", call_name(call)))
+        return 0;
+    if (setting_lists(reader->settings, "equality_checks", call_name(call))) {
+        DtypeSet named = dtype_bit(reader, call_argument(call, 1));
+        return named && is_input_dtype(reader, first) ? named : DTYPES_ALL;
+    }
+    if (!is_check_call(reader, call))
+        return passing_helper(reader, call, depth);
+    return node_is_named(first, NODE_CONSTANT, "false") ? 0 : dtypes_when(reader, first, true, 0);
+}
+
+// `at_return` is all if returning counts as passing, and none if only going on does.
+static DtypeSet passing(const DtypeReader *reader, const Node *statement, DtypeSet at_return,
+                        unsigned depth)
+{
+    if (!statement || depth > DEEPEST_CONDITION)
+        return DTYPES_ALL;
+    const Node *condition = node_child(statement, ROLE_CONDITION);
+    DtypeSet dtypes = DTYPES_ALL;
+    switch (statement->kind) {
+    case NODE_THROW:
+        return 0;
+    case NODE_RETURN:
+        return at_return;
+    case NODE_ASSERT:
+        return dtypes_when(reader, condition, true, 0);
+    case NODE_CALL:
+        return passing_call(reader, statement, depth);
+    case NODE_IF:
+        return (dtypes_when(reader, condition, true, 0)
+                & passing(reader, node_child(statement, ROLE_BODY), at_return, depth + 1))
+               | (dtypes_when(reader, condition, false, 0)
+                  & passing(reader, node_child(statement, ROLE_ELSE), at_return, depth + 1));
+    case NODE_EXPRESSION:
+    case NODE_BLOCK:
+        FOR_CHILD(inner, statement)
+            dtypes &= passing(reader, inner, at_return, depth + 1);
+        return dtypes;
+    default:
+        return dtypes;
+    }
+}
+
+DtypeSet dtypes_passing(const DtypeReader *reader, const Node *statement)
+{
+    return passing(reader, statement, DTYPES_ALL, 0);
 }
 
 // The tensor or iterator that the nearest dispatch asks for its dtype.
@@ -174,20 +225,33 @@ static const Var *dispatched_input(const DtypeReader *reader, const Node *node)
     return reader->input;
 }
 
+static DtypeSet reaching(const DtypeReader *reader, const Node *node)
+{
+    DtypeSet dtypes = DTYPES_ALL;
+    for (const Node *inner = node; inner->parent; inner = inner->parent) {
+        const Node *outer = inner->parent;
+        if (outer->kind == NODE_IF && (inner->role == ROLE_BODY || inner->role == ROLE_ELSE))
+            dtypes &=
+                dtypes_when(reader, node_child(outer, ROLE_CONDITION), inner->role == ROLE_BODY, 0);
+        for (const Node *earlier = outer->first_child;
+             outer->kind == NODE_BLOCK && earlier != inner; earlier = earlier->next)
+            dtypes &= passing(reader, earlier, 0, 0);
+    }
+    return dtypes;
+}
+
 DtypeSet dtypes_reaching(Codebase *codebase, Site site)
 {
     DtypeReader reader =
         dtype_reader(codebase, (Site){site.path, node_enclosing(site.node, NODE_FUNCTION)});
     reader.input = dispatched_input(&reader, site.node);
-    DtypeSet dtypes = DTYPES_ALL;
-    for (const Node *inner = site.node; inner->parent; inner = inner->parent) {
-        const Node *outer = inner->parent;
-        if (outer->kind == NODE_IF && (inner->role == ROLE_BODY || inner->role == ROLE_ELSE))
-            dtypes &= dtypes_when(&reader, node_child(outer, ROLE_CONDITION),
-                                  inner->role == ROLE_BODY, 0);
-        for (const Node *earlier = outer->first_child;
-             outer->kind == NODE_BLOCK && earlier != inner; earlier = earlier->next)
-            dtypes &= dtypes_going_on(&reader, earlier);
+    DtypeSet dtypes = reaching(&reader, site.node);
+    // An iterator that is built here has the dtype of the parameters that it is built from.
+    const Node *built = reader.input ? node_child(reader.input->declaration, ROLE_VALUE) : NULL;
+    FOR_DESCENDANT(part, built) {
+        reader.input = part->var;
+        if (part->var && node_is(part->var->declaration, NODE_PARAMETER))
+            dtypes &= reaching(&reader, site.node);
     }
     return dtypes;
 }

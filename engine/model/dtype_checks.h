@@ -9,6 +9,7 @@ typedef struct {
     const Yaml *settings; // `operators.restrictions`
     Site site;
     const Var *input;
+    bool is_in_helper; // whose own helpers are not followed
 } DtypeReader;
 
 // For the function's first parameter.

@@ -119,9 +119,12 @@ operators:
   # How a kernel limits its inputs.
   restrictions:
     checks: ["TORCH_CHECK*", TORCH_INTERNAL_ASSERT, AT_ASSERTM, _check]
+    equality_checks: [TORCH_CHECK_EQ]
+    failures: [AT_ERROR, C10_THROW_ERROR, TORCH_FAIL]
+    dtype_types: [ScalarType]
     dtype_members: [dtype, scalar_type, common_dtype, input_dtype]
     # Methods whose result has the dtype of their object, and what a dispatch calls its type.
-    keeping_dtype: [contiguous, expect_contiguous, clone, reshape, view, flatten]
+    keeping_dtype: [contiguous, expect_contiguous, clone, reshape, view, flatten, input, tensor]
     dispatched_types: [scalar_t]
     # Calls in a decorator whose arguments are the dtypes that it lets through.
     dtype_lists: []

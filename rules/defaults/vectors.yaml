@@ -20,14 +20,17 @@ vectors:
   arrays: [std::array]
   data_pointers: [data_ptr, const_data_ptr, mutable_data_ptr]
   # Calls that combine the lanes of their last argument.
-  reductions: ["reduce_*", "vec_reduce_*"]
+  reductions: ["reduce_*", "vec_reduce_*", "horizontal_*", hsum, hmax, hmin, sum]
   # Calls in a loop that compute nothing.
   without_effect: ["*CHECK*", "*ASSERT*", assert, static_assert, "*prefetch*"]
   # Names that convert when called, although the file does not declare them.
   element_types: [scalar_t, index_t, Half, BFloat16, half, opmath_t, acc_t, accscalar_t, "int*_t",
                   "uint*_t", size_t]
   # These count as float, being at least as wide.
-  accumulation_types: [opmath_type, acc_type, vec_scalar_t, opmath_t, acc_t, accscalar_t]
+  accumulation_types: [opmath_type, acc_type, vec_scalar_t, opmath_t, acc_t, accscalar_t, math_t,
+                       compute_t, "acc*_t", AccT, T_ACC]
+  # Traits that hold for the half types, and not for float.
+  narrow_type_tests: ["is_reduced_floating_point*", "is_reduced_floating_point::value"]
   integer_types: [size_t, ptrdiff_t, index_t, "unsigned*", "signed*", long long, long int, char]
   # Functions by their meaning, each with its other spellings.
   functions: !open
@@ -82,6 +85,7 @@ vectors:
     fmadd: [fma, fmaf]
     fmsub: []
     blendv: []
+    where: []
   # The same function in other words: C++ expressions over its operands a, b and c.
   expansions: !open
     add: ["a + b"]
@@ -92,6 +96,7 @@ vectors:
     fmadd: ["a * b + c"]
     fmsub: ["a * b - c"]
     blendv: ["c ? b : a"]
+    where: ["a ? b : c"]
     reciprocal: ["1 / a"]
     rsqrt: ["1 / sqrt(a)"]
     sigmoid: ["1 / (1 + exp(-a))"]
@@ -100,7 +105,7 @@ vectors:
     relu: ["max(a, 0)"]
     clamp: ["min(max(a, b), c)", "max(min(a, c), b)"]
   # These are nothing but their first expansion.
-  arithmetic: [add, sub, mul, div, neg, fmadd, fmsub, blendv]
+  arithmetic: [add, sub, mul, div, neg, fmadd, fmsub, blendv, where]
   # The functions that vectors have, by meaning; operators, comparisons and ?: need no entry.
   methods: [neg, sigmoid, rsqrt, reciprocal, sin, cos, silu, pow, max, min, clamp, relu]
   # The dtypes that have a vector path.

@@ -30,6 +30,17 @@ Str machine_element_type(const Machine *machine, Type type)
 {
     if (type_is_vector(machine->codebase, type))
         type = type_argument(type, 0);
+    // The usual choice is between an element type and float, to compute in.
+    if (str_is(type.name, "std::conditional_t")) {
+        Type arms[] = {type_argument(type, 1), type_argument(type, 2)};
+        for (size_t i = 0; i < COUNT_OF(arms); i++) {
+            Type element =
+                type_is_vector(machine->codebase, arms[i]) ? type_argument(arms[i], 0) : arms[i];
+            if (str_is(element.name, "float"))
+                return element.name;
+        }
+        return (Str){0};
+    }
     if (type.name.len == 0 || str_is(type.name, "auto") || str_is(type.name, "void")
         || str_is(type.name, "bool"))
         return (Str){0};
@@ -79,7 +90,7 @@ bool is_scratch_array(const Machine *machine, const Var *var)
 {
     const Node *declaration = var ? var->declaration : NULL;
     if (!node_is(declaration, NODE_VARIABLE) || !node_function(declaration)
-        || node_has(declaration, FLAG_STATIC))
+        || node_has(declaration, FLAG_STATIC) || (var_type(var).flags & FLAG_CONST))
         return false;
     return node_child(declaration, ROLE_SIZE)
            || setting_lists_qualified(machine->settings, "arrays", var_type(var).name);
@@ -95,6 +106,7 @@ static const Formula *variable_symbol(Machine *machine, const Var *var)
     symbol.is_known = true;
     symbol.has_index = machine_steps(machine, var);
     symbol.address.is_scratch = is_scratch_array(machine, var);
+    symbol.address.is_per_step = symbol.address.is_scratch && machine->loop;
     symbol.address.is_distinct = node_is(var->declaration, NODE_PARAMETER)
                                  && var_definitions(machine->codebase, var).count == 1;
     if (symbol.address.is_scratch && !symbol.is_pointer) {
@@ -282,9 +294,14 @@ static const Formula *evaluate(Machine *machine, const Node *node)
     double number = 0;
     if (node_number(&number, node))
         return formula_constant(arena, number);
+    const Formula *type_test = machine_type_test(machine, node);
+    if (type_test)
+        return type_test;
     switch (node->kind) {
     case NODE_NAME:
         return name_value(machine, node);
+    case NODE_MEMBER: // `this->scale` is `scale`
+        return node->var ? name_value(machine, node) : opaque_value(machine, node);
     case NODE_CONSTANT:
         return str_is(node->name, "this") ? opaque_value(machine, node)
                                           : formula_constant(arena, str_is(node->name, "true"));

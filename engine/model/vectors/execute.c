@@ -4,6 +4,7 @@
 
 enum {
     MAX_SLOTS = 400,
+    MAX_CASES = 16,
     // A call counts as this many levels of expression, which bounds recursion among helpers.
     CALL_DEPTH = 40,
     MAX_CALL_DEPTH = 200,
@@ -96,6 +97,33 @@ static void merge_arms(Machine *machine, const Formula *condition, const Machine
     }
 }
 
+// Gives the machine as the arm leaves it, and puts `machine` back for the other arm.
+static Machine execute_arm(Machine *machine, const Node *arm)
+{
+    SlotVec before = {0};
+    FOR_EACH(slot, machine->slots)
+        VEC_PUSH(machine->arena, &before, *slot);
+    machine_execute(machine, arm);
+    Machine taken = *machine;
+    machine->slots = before;
+    machine->returned = NULL;
+    machine->has_continued = false;
+    return taken;
+}
+
+static void join_arms(Machine *machine, const Node *statement, const Formula *condition,
+                      const Machine *taken)
+{
+    if (taken->has_continued != machine->has_continued)
+        give_up(machine, statement);
+    if (taken->returned && machine->returned)
+        machine->returned =
+            formula_choice(machine->arena, condition, taken->returned, machine->returned);
+    else if (taken->returned || machine->returned)
+        give_up(machine, statement);
+    merge_arms(machine, condition, taken);
+}
+
 // After `if (c) return a;` or `if (c) continue;` the rest of the block is the other arm.
 static void execute_other_arm(Machine *machine, const Node *statement, const Machine *taken)
 {
@@ -123,25 +151,46 @@ static void execute_if(Machine *machine, const Node *statement)
     if (condition->has_width
         && node_is(node_is(body, NODE_BLOCK) ? body->first_child : body, NODE_BREAK))
         return;
-    SlotVec before = {0};
-    FOR_EACH(slot, machine->slots)
-        VEC_PUSH(machine->arena, &before, *slot);
-
-    machine_execute(machine, body);
-    Machine taken = *machine;
-    machine->slots = before;
-    machine->returned = NULL;
-    machine->has_continued = false;
+    Machine taken = execute_arm(machine, body);
     execute_other_arm(machine, statement, &taken);
+    join_arms(machine, statement, condition, &taken);
+}
 
-    if (taken.has_continued != machine->has_continued)
-        give_up(machine, statement);
-    if (taken.returned && machine->returned)
-        machine->returned =
-            formula_choice(machine->arena, condition, taken.returned, machine->returned);
-    else if (taken.returned || machine->returned)
-        give_up(machine, statement);
-    merge_arms(machine, condition, &taken);
+static const Node *last_statement(const Node *statement)
+{
+    const Node *last = statement;
+    FOR_CHILD(inner, node_is(statement, NODE_BLOCK) ? statement : NULL)
+        last = inner;
+    return last == statement ? last : last_statement(last);
+}
+
+// A switch is a chain of choices, if no case falls through and `default` comes last.
+static void execute_cases(Machine *machine, const Formula *subject, const Node *first, size_t count)
+{
+    if (!first)
+        return;
+    const Node *label = node_child(first, ROLE_VALUE);
+    const Node *body = node_child(first, ROLE_BODY);
+    bool ends =
+        node_is(last_statement(body), NODE_BREAK) || node_is(last_statement(body), NODE_RETURN);
+    if (first->kind != NODE_CASE || count == MAX_CASES || (first->next && (!ends || !label))) {
+        give_up(machine, first);
+    } else if (!label) {
+        machine_execute(machine, body);
+    } else {
+        const Formula *condition =
+            formula_binary(machine->arena, S("=="), subject, machine_evaluate(machine, label));
+        Machine taken = execute_arm(machine, body);
+        execute_cases(machine, subject, first->next, count + 1);
+        join_arms(machine, first, condition, &taken);
+    }
+}
+
+static bool ends_its_case(const Node *statement)
+{
+    return statement->kind == NODE_BREAK
+           && last_statement(node_child(node_enclosing(statement, NODE_CASE), ROLE_BODY))
+                  == statement;
 }
 
 // `for (auto& lane : scratch)`
@@ -225,13 +274,17 @@ void machine_execute(Machine *machine, const Node *statement)
         execute_expression(machine, node_child(statement, ROLE_VALUE));
     } else if (statement->kind == NODE_IF) {
         execute_if(machine, statement);
+    } else if (statement->kind == NODE_SWITCH) {
+        execute_cases(machine, machine_evaluate(machine, node_child(statement, ROLE_VALUE)),
+                      node_first_child(node_child(statement, ROLE_BODY)), 0);
     } else if (node_is_loop(statement)) {
         execute_inner_loop(machine, statement);
     } else if (statement->kind == NODE_RETURN && node_child(statement, ROLE_VALUE)) {
         machine->returned = machine_evaluate(machine, node_child(statement, ROLE_VALUE));
     } else if (statement->kind == NODE_CONTINUE) {
         machine->has_continued = true;
-    } else if (statement->kind != NODE_EMPTY && statement->kind != NODE_ALIAS) {
+    } else if (statement->kind != NODE_EMPTY && statement->kind != NODE_ALIAS
+               && !ends_its_case(statement)) {
         give_up(machine, statement);
     }
 }

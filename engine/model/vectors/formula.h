@@ -34,7 +34,9 @@ typedef struct {
     unsigned positions; // how many of its terms come from the loop's counters and bounds
     bool varies;        // with the loop
     bool is_strided;    // it does not advance one element a step
-    bool is_scratch;    // a local array
+    bool is_local;      // a local array
+    bool is_scratch;    // one that the loop does not walk along
+    bool is_per_step;   // one that each step declares anew
     bool is_distinct;   // a parameter or a tensor's data, and so no other pointer in disguise
 } Address;
 
@@ -52,6 +54,8 @@ struct Formula {
     Str type;       // of the value as it is now held
     Str precision;  // in which an operation is computed
     Str rounded_to; // if the value passed through a narrower type
+
+    Str float_type; // for a condition: the type that is float where it holds
 
     Str scalar_function; // as spelt, if a scalar function computes it
     bool is_function;
@@ -104,6 +108,10 @@ Likeness formulas_compare(const Formula *a, const Formula *b);
 
 // The same, and where that is unsure, for each value of a flag such as `bias != nullptr`.
 Likeness formulas_compare_by_cases(Arena *arena, const Formula *a, const Formula *b);
+
+// With each choice on `condition` made.
+const Formula *formula_assuming(Arena *arena, const Formula *formula, const Formula *condition,
+                                bool holds);
 
 // Narrows two long formulas down to the part in which they differ.
 void formulas_focus(const Formula **a, const Formula **b);

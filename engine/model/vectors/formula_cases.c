@@ -38,27 +38,58 @@ static const Formula *with_operands(Arena *arena, const Formula *old, Formula ch
         if (plain == changed.operands[0] || plain == changed.operands[1])
             return plain;
     }
-    changed.expansions.count = 0;
     return formula_new(arena, changed);
+}
+
+static bool make_float(Formula *formula, Str type)
+{
+    bool has_type = str_eq(formula->type, type) || str_eq(formula->precision, type)
+                    || str_eq(formula->rounded_to, type);
+    if (str_eq(formula->type, type))
+        formula->type = S("float");
+    if (str_eq(formula->precision, type))
+        formula->precision = S("float");
+    if (str_eq(formula->rounded_to, type))
+        formula->rounded_to = (Str){0};
+    return has_type;
 }
 
 static const Formula *assuming(Assumption *assumption, const Formula *formula)
 {
-    if (!formula->is_compound || assumption->budget == 0)
+    Str float_type = assumption->holds ? assumption->option->float_type : (Str){0};
+    if ((!formula->is_compound && float_type.len == 0) || assumption->budget == 0)
         return formula;
     assumption->budget--;
     if (formula_is(formula, "?:")
         && formulas_compare(formula->operands[0], assumption->option) == FORMULAS_SAME) {
         const Formula *arm = assuming(assumption, formula->operands[assumption->holds ? 1 : 2]);
-        return formula_convert(assumption->arena, arm, formula->rounded_to);
+        return float_type.len ? arm : formula_convert(assumption->arena, arm, formula->rounded_to);
     }
     Formula changed = *formula;
-    bool differs = false;
+    bool differs = float_type.len && make_float(&changed, float_type);
     for (size_t i = 0; i < formula->operand_count; i++) {
         changed.operands[i] = assuming(assumption, formula->operands[i]);
         differs |= changed.operands[i] != formula->operands[i];
     }
+    changed.expansions.items = NULL;
+    changed.expansions.count = changed.expansions.capacity = 0;
+    for (size_t i = 0; differs && i < formula->expansions.count; i++)
+        VEC_PUSH(assumption->arena, &changed.expansions,
+                 assuming(assumption, formula->expansions.items[i]));
     return differs ? with_operands(assumption->arena, formula, changed) : formula;
+}
+
+const Formula *formula_assuming(Arena *arena, const Formula *formula, const Formula *condition,
+                                bool holds)
+{
+    // A choice keeps `p != nullptr` and `!p` as `p`.
+    const Formula *yes = formula_constant(arena, 1);
+    const Formula *choice = formula_choice(arena, condition, yes, formula_constant(arena, -1));
+    if (!formula_is(choice, "?:"))
+        return formula;
+    Assumption assumption = {arena, choice->operands[0], holds == (choice->operands[1] == yes),
+                             REWRITE_BUDGET};
+    return assuming(&assumption, formula);
 }
 
 // Two options may depend on each other, so only the first can prove a difference.

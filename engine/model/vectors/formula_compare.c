@@ -198,10 +198,14 @@ static Likeness compare(size_t *budget, const Formula *a, const Formula *b)
     Likeness likeness = compare_directly(budget, a, b);
     if (likeness == FORMULAS_SAME || (a->kind == b->kind && str_eq(a->name, b->name)))
         return likeness;
-    FOR_EACH(expansion, a->expansions)
-        likeness = better(likeness, compare(budget, *expansion, b));
-    FOR_EACH(expansion, b->expansions)
-        likeness = better(likeness, compare(budget, a, *expansion));
+    FOR_EACH(expansion, a->expansions) {
+        if (!is_opaque(*expansion) || is_opaque(b))
+            likeness = better(likeness, compare(budget, *expansion, b));
+    }
+    FOR_EACH(expansion, b->expansions) {
+        if (!is_opaque(*expansion) || is_opaque(a))
+            likeness = better(likeness, compare(budget, a, *expansion));
+    }
     return is_opaque(a) || is_opaque(b) ? better(likeness, FORMULAS_UNSURE) : likeness;
 }
 

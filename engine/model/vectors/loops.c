@@ -79,7 +79,8 @@ const Node *loop_start(const Node *loop)
         initializer = initializer->first_child;
     if (node_is(initializer, NODE_EXPRESSION))
         initializer = node_child(initializer, ROLE_VALUE);
-    return node_child(initializer, ROLE_VALUE);
+    return node_child(initializer,
+                      node_is_named(initializer, NODE_ASSIGN, "+=") ? ROLE_TARGET : ROLE_VALUE);
 }
 
 // Whether the loop ends at a length that is only known at run time, and not at a count of lanes.

@@ -43,5 +43,8 @@ typedef struct {
 StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vector_loop,
                          const Node *step);
 
+// A variable, or a fixed place in memory, that each step adds its element to.
+bool result_is_accumulator(const Slot *result);
+
 // Those of a machine that has run a step.
 StepResults machine_results(const Machine *machine);

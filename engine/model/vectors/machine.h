@@ -86,6 +86,9 @@ Slot *machine_slot(const Machine *machine, const Slot *wanted);
 void machine_set(Machine *machine, Slot slot);
 Address machine_address(const Machine *machine, const Formula *pointer);
 
+// A test that tells float from the half types, however it is spelt; NULL for other code.
+const Formula *machine_type_test(Machine *machine, const Node *node);
+
 // A local array, such as the one that holds the lanes of a vector while they are worked on.
 bool is_scratch_array(const Machine *machine, const Var *var);
 

@@ -109,7 +109,8 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
     } else if (term->is_pointer && term->kind != FORMULA_OPERATION) {
         address->base = term->kind == FORMULA_SYMBOL ? term->key : (Str){0};
         address->name = term->name;
-        address->is_scratch = term->address.is_scratch;
+        address->is_local = term->address.is_scratch;
+        address->is_per_step = term->address.is_per_step;
         address->is_distinct = term->address.is_distinct;
         address->varies |= term->has_index;
     } else if (term->has_index || term->has_carried) {
@@ -133,9 +134,9 @@ Address machine_address(const Machine *machine, const Formula *pointer)
     size_t budget = MAX_TERMS;
     add_term(machine, &address, pointer, false, &budget);
     // An array that the loop walks along is a buffer like any other.
-    address.is_scratch &= !address.varies;
-    if (address.is_scratch)
-        address = (Address){address.base, address.name, .is_scratch = true};
+    if (address.is_local && !address.varies)
+        address = (Address){address.base, address.name, .is_local = true, .is_scratch = true,
+                            .is_per_step = address.is_per_step};
     return address;
 }
 
@@ -174,9 +175,27 @@ const Formula *machine_load(Machine *machine, const Formula *pointer, const Node
                                  .has_index = wanted.address.varies});
 }
 
+// In `*total += x[i]` and `sums[k] += v`, memory serves as an accumulator.
+static const Formula *as_accumulation(Machine *machine, const Address *address,
+                                      const Formula *value)
+{
+    for (size_t i = 0; !address->varies && !address->is_per_step && i < value->operand_count; i++) {
+        const Formula *old = value->operands[i];
+        if (old->kind != FORMULA_LOAD || !same_address(&old->address, address))
+            continue;
+        Formula changed = *value;
+        changed.operands[i] =
+            formula_new(machine->arena,
+                        (Formula){FORMULA_CARRIED, old->name, address->base, .type = old->type});
+        return formula_new(machine->arena, changed);
+    }
+    return value;
+}
+
 void machine_store(Machine *machine, const Formula *pointer, const Formula *value, const Node *node)
 {
     Address address = access(machine, pointer);
+    value = as_accumulation(machine, &address, value);
     machine_set(machine,
                 (Slot){.address = address,
                        .place = describe(machine, &address, NULL),

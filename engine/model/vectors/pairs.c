@@ -4,8 +4,8 @@
 
 static bool is_counterpart(const Slot *vector, const Slot *scalar)
 {
-    if (vector->var || scalar->var)
-        return vector->var && scalar->var;
+    if (result_is_accumulator(vector) || result_is_accumulator(scalar))
+        return result_is_accumulator(vector) && result_is_accumulator(scalar);
     return str_eq(vector->address.base, scalar->address.base);
 }
 
@@ -57,7 +57,7 @@ static PathPair pair_result(Arena *arena, const Slot *vector, const StepResults 
         if (!is_counterpart(vector, scalar) || (joined && scalar->var != joined))
             continue;
         Likeness likeness = formulas_compare_by_cases(arena, vector->value, scalar->value);
-        if (likeness == FORMULAS_SAME && vector->address.base.len
+        if (likeness == FORMULAS_SAME && !result_is_accumulator(vector)
             && vector->address.offset != scalar->address.offset)
             likeness = FORMULAS_DIFFER_IN_PLACE;
         if (!pair.scalar || likeness < pair.likeness)
@@ -102,6 +102,9 @@ PathPairVec pair_loop_with_tail(Arena *arena, const Unit *unit, const VectorLoop
     PathPairVec pairs = {0};
     FOR_EACH(result, body.results) {
         PathPair pair = pair_result(arena, result, &tail, vector_loop->tail);
+        // One pass may hand its result to the next in a local array, which the tail does not need.
+        if (!pair.scalar && result->address.is_local && vector_loop->earlier_passes.count)
+            continue;
         bool is_unproven = obstacle || (!pair.scalar && may_stand_in(stray, result));
         if (pair.scalar && pair.likeness != FORMULAS_SAME)
             formulas_focus(&pair.vector, &pair.scalar);

@@ -1,4 +1,5 @@
 // What one step of a loop stores or accumulates.
+#include "engine/model/flow/conditions.h"
 #include "engine/model/vectors/loops.h"
 
 enum {
@@ -19,6 +20,12 @@ static bool accumulates(const Formula *value, Str name, unsigned depth)
     return false;
 }
 
+bool result_is_accumulator(const Slot *result)
+{
+    return result->var
+           || (result->value->has_index && accumulates(result->value, result->address.base, 0));
+}
+
 StepResults machine_results(const Machine *machine)
 {
     StepResults step = {.obstacle = machine->returned ? machine->loop : machine->obstacle};
@@ -27,7 +34,8 @@ StepResults machine_results(const Machine *machine)
                               && slot->value->has_index
                               && !node_contains(machine->loop, slot->var->declaration)
                               && node_contains(machine->loop, slot->node);
-        if (is_accumulator || (!slot->var && !slot->address.is_scratch))
+        if (is_accumulator
+            || (!slot->var && (!slot->address.is_scratch || result_is_accumulator(slot))))
             VEC_PUSH(machine->arena, &step.results, *slot);
         else if (!slot->var
                  || (node_contains(machine->loop, slot->node)
@@ -55,6 +63,19 @@ static StepResults run_in_turn(Machine *machine, NodeVec steps)
     return all;
 }
 
+// A vector loop for one case only, such as `if (bias)`, is compared with the tail in that case.
+static void assume_branches_around(const Machine *machine, const VectorLoop *vector_loop,
+                                   StepResults *step)
+{
+    Machine outside = machine_new(machine->arena, machine->unit);
+    FactVec facts = facts_around(machine->codebase, vector_loop->loop);
+    FOR_EACH(fact, facts) {
+        const Formula *condition = machine_evaluate(&outside, fact->condition);
+        FOR_EACH(result, step->results)
+            result->value = formula_assuming(machine->arena, result->value, condition, fact->holds);
+    }
+}
+
 StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vector_loop,
                          const Node *step)
 {
@@ -76,5 +97,7 @@ StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vecto
             machine_enter_loop(&machine, *tail);
     }
     machine.left_out = step == vector_loop->loop ? vector_loop->tail : NULL;
-    return run_in_turn(&machine, step == vector_loop->loop ? passes : tails);
+    StepResults results = run_in_turn(&machine, step == vector_loop->loop ? passes : tails);
+    assume_branches_around(&machine, vector_loop, &results);
+    return results;
 }

@@ -120,6 +120,8 @@ void machine_enter_loop(Machine *machine, const Node *loop)
         if (amount->kind == FORMULA_CONSTANT && amount->value > machine->literal_step)
             machine->literal_step = amount->value;
     }
+    FOR_ROLE(limit, node_child(loop, ROLE_VALUE), ROLE_ARGUMENT)
+        add_bounds(machine, machine_evaluate(machine, limit), 0);
     const Node *condition = node_child(loop, ROLE_CONDITION);
     if (condition)
         add_bounds(machine, machine_evaluate(machine, condition), 0);

@@ -97,6 +97,20 @@ static bool redoes_the_start(const LoopSearch *search, const Node *later)
            && !search_speaks_of_remainder(search, loop_start(search->loop));
 }
 
+// It copies the last elements into a local array of their own, to be loaded as one more vector.
+static bool pads_a_vector(const LoopSearch *search, const Machine *step)
+{
+    StepResults copied = machine_results(step);
+    FOR_EACH(result, copied.results) {
+        bool is_known_to_body = false;
+        FOR_EACH(address, search->body.accesses)
+            is_known_to_body |= str_eq(address->base, result->address.base);
+        if (is_known_to_body || !result->address.is_local || result->value->kind != FORMULA_LOAD)
+            return false;
+    }
+    return copied.results.count > 0;
+}
+
 static void add_later_tails(const LoopSearch *search, VectorLoop *found)
 {
     for (const Node *next = found->tail->next; node_is_loop(next); next = next->next) {
@@ -125,6 +139,10 @@ static Later judge_later_loop(const LoopSearch *search, VectorLoop *found, const
     }
     if (step.uses_vectors && !step.counts_lanes)
         return LATER_UNRELATED; // a narrower vector loop: the tail follows it
+    if (pads_a_vector(search, &step)) {
+        found->remainder = REMAINDER_HANDLED;
+        return LATER_DECIDES;
+    }
     if (!shares_memory(&search->body, &step) && !step.obstacle && !loop_start(later))
         found->remainder = REMAINDER_HANDLED;
     if (!shares_memory(&search->body, &step) && !step.obstacle)
@@ -141,6 +159,14 @@ static bool is_counted_store(const LoopSearch *search, const Node *call)
            && setting_lists_qualified(search->body.settings, "stores", call_name(call))
            && (search_speaks_of_remainder(search, call_argument(call, 0))
                || search_speaks_of_remainder(search, call_argument(call, 1)));
+}
+
+// `v.store(y + n - width)` takes the last elements, and some before them once more.
+static bool is_overlapping_store(const LoopSearch *search, const Node *call)
+{
+    return node_is(call, NODE_CALL)
+           && setting_lists_qualified(search->body.settings, "stores", call_name(call))
+           && search_value(search, call_argument(call, 0))->has_width;
 }
 
 // A statement that hands what is left to a helper, whose loop is then the tail.
@@ -173,6 +199,8 @@ static Later judge_later_node(const LoopSearch *search, VectorLoop *found, const
         found->remainder = REMAINDER_HANDLED;
         return LATER_DECIDES;
     }
+    if (is_overlapping_store(search, node))
+        found->remainder = REMAINDER_HANDLED;
     if (calls_tail(search, node)) {
         found->tail = node;
         found->remainder = REMAINDER_HANDLED;

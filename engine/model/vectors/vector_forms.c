@@ -86,7 +86,7 @@ static bool is_reduction(const Slot *result)
     const Formula *value = result->value;
     bool combines = formula_is(value, "+") || formula_is(value, "*") || formula_is(value, "max")
                     || formula_is(value, "min") || formula_is(value, "-");
-    if (!result->var || !combines || value->operand_count != 2)
+    if (!result_is_accumulator(result) || !combines || value->operand_count != 2)
         return false;
     size_t own = value->operands[0]->kind == FORMULA_CARRIED ? 0 : 1;
     return value->operands[own]->kind == FORMULA_CARRIED && !value->operands[1 - own]->has_carried;

@@ -166,10 +166,18 @@ static DtypeSet instantiated_dtypes(const Survey *survey)
     return dtypes;
 }
 
+static DtypeSet served_dtypes(const Survey *survey)
+{
+    return dtypes_from_texts(survey->codebase->rules, setting_texts(survey->settings, "dtypes"));
+}
+
 // What the code spells out, else what the nearest dispatch gives it, else the whole kernel's.
 static DtypeSet dtypes_at(const Survey *survey, const Node *node, DtypeSet spelt)
 {
     const Rules *rules = survey->codebase->rules;
+    // One operand without a vector path keeps the others scalar too.
+    if (spelt & ~served_dtypes(survey))
+        return spelt & ~served_dtypes(survey);
     if (spelt)
         return spelt;
     for (const Node *call = node_enclosing(node, NODE_CALL); call;
@@ -201,12 +209,25 @@ static DtypeSet entry_dtypes(const Survey *survey, const Node *entry)
     return dtypes_at(survey, entry, spelt);
 }
 
-// Those of the elements that the loop indexes.
+static bool mentions_stepper(const Node *expression, StepperVec steppers)
+{
+    FOR_DESCENDANT(part, expression) {
+        FOR_EACH(stepper, steppers) {
+            if (part->var == stepper->var)
+                return true;
+        }
+    }
+    return false;
+}
+
+// Those of the elements that the loop walks along.
 static DtypeSet loop_dtypes(const Survey *survey, const Node *loop)
 {
     DtypeSet spelt = 0;
+    StepperVec steppers = loop_steppers(survey->arena, loop);
     FOR_DESCENDANT(part, loop) {
-        if (!node_is(part, NODE_INDEX) && !node_is_named(part, NODE_UNARY, "*"))
+        if ((!node_is(part, NODE_INDEX) && !node_is_named(part, NODE_UNARY, "*"))
+            || !mentions_stepper(part, steppers))
             continue;
         DtypeSet dtype = dtype_of_type(survey, expression_type(survey->codebase, part));
         if (dtype == 0)
@@ -220,8 +241,7 @@ static DtypeSet loop_dtypes(const Survey *survey, const Node *loop)
 static void note_scalar_code(Vectorization *result, const Survey *survey, Site site,
                              DtypeSet dtypes, Str scalar_only)
 {
-    DtypeSet served =
-        dtypes_from_texts(survey->codebase->rules, setting_texts(survey->settings, "dtypes"));
+    DtypeSet served = served_dtypes(survey);
     dtypes = narrowed(survey, site, dtypes);
     if (dtypes && !(dtypes & served))
         return;
