@@ -24,20 +24,40 @@ Str path_stem(Str path)
     return str_without_suffix(path_name(path), path_extension(path));
 }
 
+static Str take_name(Str *path)
+{
+    const char *slash = path->len ? memchr(path->ptr, '/', path->len) : NULL;
+    Str name = {path->ptr, slash ? (size_t)(slash - path->ptr) : path->len};
+    *path = str_skip(*path, name.len + 1);
+    return name;
+}
+
+// Each name is written with a slash after it. `start` is where the first one stands.
+static size_t add_name(char *out, size_t start, size_t length, Str name)
+{
+    Str so_far = str_without_suffix((Str){out + start, length - start}, S("/"));
+    if (str_is(name, "..") && so_far.len && !str_is(path_name(so_far), ".."))
+        return length - 1 - path_name(so_far).len;
+    if (name.len == 0 || str_is(name, "."))
+        return length;
+    memcpy(out + length, name.ptr, name.len);
+    out[length + name.len] = '/';
+    return length + name.len + 1;
+}
+
 Str path_join(Arena *arena, Str folder, Str relative)
 {
-    Str whole =
-        folder.len ? str_concat(arena, str_concat(arena, folder, S("/")), relative) : relative;
-    StrVec names = str_split(arena, whole, S("/"));
-    StrVec kept = {0};
-    FOR_EACH(name, names) {
-        if (str_is(*name, "..") && kept.count && !str_is(VEC_LAST(kept), ".."))
-            kept.count--;
-        else if (name->len && !str_is(*name, "."))
-            VEC_PUSH(arena, &kept, *name);
-    }
-    Str joined = str_join(arena, kept, S("/"));
-    return str_starts_with(whole, S("/")) ? str_concat(arena, S("/"), joined) : joined;
+    char *out = NEW_ARRAY(arena, char, folder.len + relative.len + 2);
+    size_t start = str_starts_with(folder.len ? folder : relative, S("/"));
+    size_t length = start;
+    out[0] = '/';
+    while (folder.len)
+        length = add_name(out, start, length, take_name(&folder));
+    while (relative.len)
+        length = add_name(out, start, length, take_name(&relative));
+    length -= length > start;
+    out[length] = '\0';
+    return (Str){out, length};
 }
 
 // Most patterns start with a star and end with an extension, so the end fails soonest.
@@ -79,14 +99,6 @@ bool wildcard_match(Str pattern, Str text)
     while (p < pattern.len && pattern.ptr[p] == '*')
         p++;
     return p == pattern.len;
-}
-
-static Str take_name(Str *path)
-{
-    const char *slash = path->len ? memchr(path->ptr, '/', path->len) : NULL;
-    Str name = {path->ptr, slash ? (size_t)(slash - path->ptr) : path->len};
-    *path = str_skip(*path, name.len + 1);
-    return name;
 }
 
 // Strips the slashes at the ends, and tells whether the pattern is tied to the root.

@@ -149,6 +149,10 @@ TEST(path_patterns_work_as_in_gitignore)
 
 TEST(paths_are_joined_and_taken_apart)
 {
+    assert_text(path_join(test_arena(), S("/a//b/"), S("../../..")), "/..");
+    assert_text(path_join(test_arena(), S("/a"), S("..")), "/");
+    assert_text(path_join(test_arena(), S("a"), S("../../../b/.")), "../../b");
+    assert_text(path_join(test_arena(), S(""), S("")), "");
     assert_text(path_join(test_arena(), S("a/b"), S("../c/./d.h")), "a/c/d.h");
     assert_text(path_join(test_arena(), S(""), S("../d.h")), "../d.h");
     assert_text(path_extension(S("a.b/.hidden")), "");

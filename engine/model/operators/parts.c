@@ -9,7 +9,6 @@ typedef struct {
     Codebase *codebase;
     UnitVec units;
     Map seen;
-    Map asked;
 } Walk;
 
 static void walk_add(Walk *walk, const Unit *unit)
@@ -27,14 +26,13 @@ static void walk_add_all(Walk *walk, UnitVec units)
 }
 
 // A question about a name has one answer for all of a file, however many overloads ask it.
-static bool is_first_to_ask(Walk *walk, Str path, Str name, Str detail)
+static bool is_first_to_ask(Arena *arena, Map *asked, Str path, Str name, Str detail)
 {
-    Arena *arena = walk->codebase->arena;
     Str parts[] = {path, name, detail};
     Str question = str_join(arena, (StrVec){parts, COUNT_OF(parts)}, S("\0"));
-    if (map_has(&walk->asked, question))
+    if (map_has(asked, question))
         return false;
-    map_put(arena, &walk->asked, question, NULL);
+    map_put(arena, asked, question, NULL);
     return true;
 }
 
@@ -95,18 +93,21 @@ UnitVec unit_users(Codebase *codebase, const Unit *unit)
 void add_operators_using(StrVec *names, Codebase *codebase, UnitVec units)
 {
     Walk walk = {codebase};
+    Arena *scratch = arena_new();
+    Map asked = {0};
     walk_add_all(&walk, units);
     for (size_t i = 0; i < walk.units.count; i++) {
         const Unit *unit = walk.units.items[i];
         StrVec operators = unit_operators(codebase, unit);
         FOR_EACH(name, operators)
             VEC_PUSH(codebase->arena, names, *name);
-        Str sort = str_format(codebase->arena, "%d %d %.*s", unit->node->kind, unit->is_local,
+        Str sort = str_format(scratch, "%d %d %.*s", unit->node->kind, unit->is_local,
                               STR_ARG(class_of_method(unit)));
         if (!operators.count && !file_is_shared(codebase, unit->path)
-            && is_first_to_ask(&walk, unit->path, unit->name, sort))
+            && is_first_to_ask(scratch, &asked, unit->path, unit->name, sort))
             walk_add_all(&walk, unit_users(codebase, unit));
     }
+    arena_free(scratch);
 }
 
 static UnitVec python_meanings(Codebase *codebase, const Unit *user, const Node *mention)
@@ -173,12 +174,15 @@ static bool is_part(Codebase *codebase, Str name, const Unit *user, const Unit *
 UnitVec operator_parts(Codebase *codebase, Str name, UnitVec entries)
 {
     Walk walk = {codebase};
+    Arena *scratch = arena_new();
+    Map asked = {0};
     walk_add_all(&walk, entries);
     for (size_t i = 0; i < walk.units.count; i++) {
         const Unit *user = walk.units.items[i];
         FOR_EACH(mention, user->mentions) {
             Str use = (*mention)->role == ROLE_CALLEE ? S("call") : S("");
-            if (!is_python(user) && !is_first_to_ask(&walk, user->path, (*mention)->name, use))
+            if (!is_python(user)
+                && !is_first_to_ask(scratch, &asked, user->path, (*mention)->name, use))
                 continue;
             UnitVec meanings = is_python(user) ? python_meanings(codebase, user, *mention)
                                                : cpp_meanings(codebase, user, *mention);
@@ -188,5 +192,6 @@ UnitVec operator_parts(Codebase *codebase, Str name, UnitVec entries)
             }
         }
     }
+    arena_free(scratch);
     return walk.units;
 }
