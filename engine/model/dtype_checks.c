@@ -8,6 +8,7 @@
 
 enum {
     DEEPEST_CONDITION = 32,
+    LONGEST_HELPER = 400, // in tokens
 };
 
 // Checks on an index or a mask say nothing about the values, which come first.
@@ -148,6 +149,8 @@ static DtypeSet passing(const DtypeReader *reader, const Node *statement, DtypeS
 static DtypeSet passing_helper(const DtypeReader *reader, const Node *call, unsigned depth)
 {
     const Node *helper = reader->is_in_helper ? NULL : helper_called_by(reader->codebase, call);
+    if (!helper || helper->end_token - helper->first_token > LONGEST_HELPER)
+        return DTYPES_ALL;
     DtypeSet dtypes = DTYPES_ALL;
     const Node *argument = call_argument(call, 0);
     FOR_ROLE(parameter, helper, ROLE_PARAMETER) {

@@ -9,15 +9,12 @@
 #include "engine/model/vectors/machine.h"
 #include "engine/model/vectors/vector_forms.h"
 
-enum {
-    MAX_CALLERS = 2, // levels of them
-};
-
 typedef struct {
     Arena *arena;
     Codebase *codebase;
     const Yaml *settings;
     const DeviceKernel *kernel;
+    Map *called_with; // a DtypeSet for each function
     Vectorization result;
     SiteVec scalar_entries;
     SiteVec device_loops;
@@ -99,27 +96,42 @@ static void note_first(Site *first, Site site)
         *first = site;
 }
 
-// Those that the checks on the way to the site let through, there and in the callers.
-static DtypeSet allowed_dtypes(const Survey *survey, Site site, unsigned depth)
+static DtypeSet allowed_dtypes(const Survey *survey, Site site);
+
+static DtypeSet dtypes_from_callers(const Survey *survey, const Node *function)
 {
-    const Node *function = node_enclosing(site.node, NODE_FUNCTION);
-    DtypeSet called_with = 0;
+    DtypeSet *known = map_get_pointer(survey->called_with, function);
+    if (known)
+        return *known;
+    known = NEW(survey->arena, DtypeSet);
+    *known = DTYPES_ALL;
+    map_put_pointer(survey->arena, survey->called_with, function, known);
+    DtypeSet dtypes = 0;
     FOR_EACH(part, survey->kernel->parts) {
-        if (!function || part->node == function || depth == MAX_CALLERS)
+        if (part->node == function)
             break;
         FOR_DESCENDANT(call, part->node) {
-            if (call->kind == NODE_CALL && called_with != DTYPES_ALL
+            if (call->kind == NODE_CALL && dtypes != DTYPES_ALL
                 && str_eq(name_last_part(call_name(call)), name_last_part(function->name)))
-                called_with |= allowed_dtypes(survey, (Site){part->path, call}, depth + 1);
+                dtypes |= allowed_dtypes(survey, (Site){part->path, call});
         }
     }
-    return dtypes_reaching(survey->codebase, site) & (called_with ? called_with : DTYPES_ALL);
+    *known = dtypes ? dtypes : DTYPES_ALL;
+    return *known;
+}
+
+// Those that the checks on the way to the site let through, there and in the callers.
+static DtypeSet allowed_dtypes(const Survey *survey, Site site)
+{
+    const Node *function = node_enclosing(site.node, NODE_FUNCTION);
+    return dtypes_reaching(survey->codebase, site)
+           & (function ? dtypes_from_callers(survey, function) : DTYPES_ALL);
 }
 
 // A check that contradicts the code's own types is about another tensor.
 static DtypeSet narrowed(const Survey *survey, Site site, DtypeSet dtypes)
 {
-    DtypeSet allowed = dtypes & allowed_dtypes(survey, site, 0);
+    DtypeSet allowed = dtypes & allowed_dtypes(survey, site);
     return allowed ? allowed : dtypes;
 }
 
@@ -276,7 +288,8 @@ static void judge_scalar_code(Survey *survey)
 
 Vectorization kernel_vectorization(Arena *arena, Codebase *codebase, const DeviceKernel *kernel)
 {
-    Survey survey = {arena, codebase, setting(codebase->rules->settings, "vectors"), kernel};
+    Survey survey = {arena, codebase, setting(codebase->rules->settings, "vectors"), kernel,
+                     NEW(arena, Map)};
     FOR_EACH(part, kernel->parts) {
         FOR_DESCENDANT(node, part->node)
             survey_node(&survey, (Site){part->path, node});
