@@ -1,7 +1,7 @@
 // The data pointer of an input that may not be contiguous.
 #include "engine/base/map.h"
 #include "engine/check.h"
-#include "engine/model/raw_input.h"
+#include "engine/model/cpp/raw_input.h"
 
 static void judge(CheckContext *cx, const Node *call, Map *reported)
 {

@@ -44,7 +44,8 @@ static void give_evidence(CheckContext *cx, const char *key, const Node *node)
 }
 
 // One finding for each loop: later results mostly inherit the first one's fault.
-static void compare_with_tail(CheckContext *cx, const Unit *unit, const VectorLoop *vector_loop)
+static void compare_with_tail(CheckContext *cx, const TranslationUnit *unit,
+                              const VectorLoop *vector_loop)
 {
     const PathPair *shown = NULL;
     PathPairVec pairs = pair_loop_with_tail(cx->scratch, unit, vector_loop);
@@ -64,7 +65,7 @@ static void compare_with_tail(CheckContext *cx, const Unit *unit, const VectorLo
         report_pair(cx, shown, shown->scalar_node);
 }
 
-static void judge_loop(CheckContext *cx, const Unit *unit, const Node *loop)
+static void judge_loop(CheckContext *cx, const TranslationUnit *unit, const Node *loop)
 {
     VectorLoop found;
     if (!vector_loop_find(&found, cx->scratch, unit, loop)
@@ -88,7 +89,7 @@ static void judge_loop(CheckContext *cx, const Unit *unit, const Node *loop)
                      });
 }
 
-static void judge_call(CheckContext *cx, const Unit *unit, const Node *call)
+static void judge_call(CheckContext *cx, const TranslationUnit *unit, const Node *call)
 {
     if (!setting_lists_qualified(cx->settings, "paired_lambdas", call_name(call)))
         return;
@@ -116,7 +117,7 @@ static void on_file(CheckContext *cx)
 {
     if (!may_use_vectors(cx))
         return;
-    Unit unit = unit_of(cx->codebase, cx->path);
+    TranslationUnit unit = translation_unit_of(cx->codebase, cx->path);
     FOR_DESCENDANT(node, unit.tree ? unit.tree->root : NULL) {
         if (node_is_loop(node))
             judge_loop(cx, &unit, node);

@@ -1,6 +1,6 @@
 // A test that ran before the change must still run.
 #include "engine/check.h"
-#include "engine/model/disabled_tests.h"
+#include "engine/model/hygiene/disabled_tests.h"
 
 static const char *message_for(const Disabling *disabling)
 {

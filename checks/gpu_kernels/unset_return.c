@@ -1,8 +1,8 @@
 // A returned local must have a value in every build.
 #include "engine/check.h"
+#include "engine/model/cpp/unset_locals.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/fragments.h"
-#include "engine/model/unset_locals.h"
 
 static void on_return(CheckContext *cx, const Node *statement)
 {

@@ -1,7 +1,7 @@
 // Commit subjects have the form `type(scope): description`, with a well-formed ticket if any.
 #include "engine/base/path.h"
 #include "engine/check.h"
-#include "engine/model/commit_subject.h"
+#include "engine/model/hygiene/commit_subject.h"
 
 static void add_fault(CheckContext *cx, StrVec *faults, const char *key, bool is_present)
 {

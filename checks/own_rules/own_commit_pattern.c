@@ -1,6 +1,6 @@
 // An own item's pattern over the messages of the change's commits.
 #include "checks/own_rules/own_rule.h"
-#include "engine/model/commit_subject.h"
+#include "engine/model/hygiene/commit_subject.h"
 
 static void judge_commit(CheckContext *cx, const Commit *commit)
 {

@@ -1,6 +1,6 @@
 // An own item's list of names that may not be called, or may not be declared.
 #include "checks/own_rules/own_rule.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 static bool lists(const CheckContext *cx, Str key, Str name)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "engine/check.h"
-#include "engine/model/device_launch.h"
+#include "engine/model/cpp/device_launch.h"
 
 static const char *const AXIS_NAMES[LAUNCH_AXES] = {"x", "y", "z"};
 
@@ -42,7 +42,7 @@ static double least_threads(LaunchExtent block)
     return threads;
 }
 
-static void judge_launch(CheckContext *cx, const Unit *unit, const Node *call)
+static void judge_launch(CheckContext *cx, const TranslationUnit *unit, const Node *call)
 {
     const Node *grid = node_child(call, ROLE_LAUNCH);
     const Node *block = node_next_in_role(grid);
@@ -63,7 +63,7 @@ static void on_file(CheckContext *cx)
 {
     if (!str_contains(cx->source, S("<<<")))
         return;
-    Unit unit = unit_of(cx->codebase, cx->path);
+    TranslationUnit unit = translation_unit_of(cx->codebase, cx->path);
     FOR_DESCENDANT(node, unit.tree ? unit.tree->root : NULL) {
         if (node->kind == NODE_CALL)
             judge_launch(cx, &unit, node);

@@ -1,8 +1,8 @@
 // A heavy type is taken by value and only read.
 #include "checks/performance/fixes.h"
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/lambdas/device.h"
 #include "engine/model/ownership/parameters.h"
-#include "engine/model/value_type.h"
 
 enum {
     MOST_PARAMETERS = 256, // what the C++ standard asks compilers to support

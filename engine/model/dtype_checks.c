@@ -1,6 +1,6 @@
 #include "engine/model/dtype_checks.h"
 
-#include "engine/model/dispatch.h"
+#include "engine/model/cpp/dispatch.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/operators/constants.h"
 #include "engine/model/operators/layout.h"

@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "engine/base/path.h"
-#include "engine/model/commit_subject.h"
+#include "engine/model/hygiene/commit_subject.h"
 #include "engine/review/reviewer.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "engine/model/value_type.h"
+#include "engine/model/cpp/value_type.h"
 #include "tests/unit/support.h"
 #include "tests/unit/support_outline.h"
 

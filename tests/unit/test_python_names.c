@@ -1,4 +1,4 @@
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "tests/unit/support.h"
 
 static const char *const FILES[][2] = {

@@ -2,11 +2,11 @@
 // iterator to such a part.
 #include "engine/model/flow/access.h"
 
-#include "engine/model/aten_calls.h"
+#include "engine/model/cpp/aten_calls.h"
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
-#include "engine/model/value_type.h"
 
 enum {
     MOST_ALIAS_MENTIONS = 200,

@@ -1,6 +1,6 @@
 #include "engine/model/flow/shapes.h"
 
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "engine/syntax/type.h"
 
 bool node_is_python(const Node *node)

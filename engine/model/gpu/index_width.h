@@ -1,7 +1,7 @@
 // Element counts and thread indices, and the integer types that cannot hold the largest of them.
 #pragma once
 
-#include "engine/model/value_type.h"
+#include "engine/model/cpp/value_type.h"
 
 typedef enum {
     QUANTITY_NONE,

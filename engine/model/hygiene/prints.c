@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 static Str full_name(Arena *arena, const Node *expression)
 {

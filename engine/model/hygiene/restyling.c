@@ -3,15 +3,15 @@
 #include <ctype.h>
 
 #include "engine/base/buf.h"
-#include "engine/model/hygiene/units.h"
+#include "engine/model/hygiene/passages.h"
 #include "engine/model/regions.h"
 
 typedef enum {
-    LINE_BETWEEN,  // a comment or blank line among unchanged units
-    LINE_SAME,     // in a unit that is written alike: only the diff's alignment shows it as changed
-    LINE_RESTYLED, // in an unchanged unit that is written differently
+    LINE_BETWEEN, // a comment or blank line among unchanged passages
+    LINE_SAME, // in a passage that is written alike: only the diff's alignment shows it as changed
+    LINE_RESTYLED, // in an unchanged passage that is written differently
     LINE_RESTYLED_FUNCTION,
-    LINE_TOUCHED, // in or next to a unit whose meaning changes
+    LINE_TOUCHED, // in or next to a passage whose meaning changes
     LINE_STATE_COUNT,
 } LineState;
 
@@ -34,21 +34,21 @@ static bool is_blank(const Side *side, uint32_t line)
     return str_trim(side->lines.items[line - 1]).len == 0;
 }
 
-static LineState state_of(const Unit *unit)
+static LineState state_of(const Passage *passage)
 {
-    if (!unit->is_unchanged)
+    if (!passage->is_unchanged)
         return LINE_TOUCHED;
-    if (unit->is_same_text)
+    if (passage->is_same_text)
         return LINE_SAME;
-    return unit->kind == UNIT_FUNCTION ? LINE_RESTYLED_FUNCTION : LINE_RESTYLED;
+    return passage->kind == PASSAGE_FUNCTION ? LINE_RESTYLED_FUNCTION : LINE_RESTYLED;
 }
 
-// A touched unit owns all that lies above it, and the blank lines below it.
-static void claim_surroundings(Side *side, const Unit *unit, uint32_t previous_end)
+// A touched passage owns all that lies above it, and the blank lines below it.
+static void claim_surroundings(Side *side, const Passage *passage, uint32_t previous_end)
 {
-    for (uint32_t line = previous_end + 1; line < unit->line; line++)
+    for (uint32_t line = previous_end + 1; line < passage->line; line++)
         side->states[line] = LINE_TOUCHED;
-    for (uint32_t line = unit->last_line + 1; line <= side->lines.count && is_blank(side, line);
+    for (uint32_t line = passage->last_line + 1; line <= side->lines.count && is_blank(side, line);
          line++)
         side->states[line] = LINE_TOUCHED;
 }
@@ -61,34 +61,34 @@ static Side plain_side(Arena *arena, Codebase *codebase, Str path)
     return side;
 }
 
-static Side read_side(Arena *arena, Codebase *codebase, Str path, UnitVec units)
+static Side read_side(Arena *arena, Codebase *codebase, Str path, PassageVec passages)
 {
     Side side = plain_side(arena, codebase, path);
     side.states = NEW_ARRAY(arena, uint8_t, side.lines.count + 1);
     uint32_t previous_end = 0;
-    FOR_EACH(unit, units) {
-        for (uint32_t line = unit->line; line <= unit->last_line && line <= side.lines.count;
+    FOR_EACH(passage, passages) {
+        for (uint32_t line = passage->line; line <= passage->last_line && line <= side.lines.count;
              line++) {
-            if (state_of(unit) > side.states[line])
-                side.states[line] = state_of(unit);
+            if (state_of(passage) > side.states[line])
+                side.states[line] = state_of(passage);
         }
-        if (!unit->is_unchanged && unit->line <= side.lines.count)
-            claim_surroundings(&side, unit, previous_end);
-        previous_end = unit->last_line;
+        if (!passage->is_unchanged && passage->line <= side.lines.count)
+            claim_surroundings(&side, passage, previous_end);
+        previous_end = passage->last_line;
     }
     return side;
 }
 
-static bool has_changed_unit(UnitVec units)
+static bool has_changed_passage(PassageVec passages)
 {
-    FOR_EACH(unit, units) {
-        if (!unit->is_unchanged)
+    FOR_EACH(passage, passages) {
+        if (!passage->is_unchanged)
             return true;
     }
     return false;
 }
 
-static void add_names_only_in(Comparison *comparison, UnitVec units, UnitVec others)
+static void add_names_only_in(Comparison *comparison, PassageVec passages, PassageVec others)
 {
     enum {
         SHORTEST_TELLING_NAME = 4
@@ -96,9 +96,9 @@ static void add_names_only_in(Comparison *comparison, UnitVec units, UnitVec oth
     Map known = {0};
     FOR_EACH(other, others)
         map_put(comparison->arena, &known, other->name, other);
-    FOR_EACH(unit, units) {
-        if (unit->name.len >= SHORTEST_TELLING_NAME && !map_has(&known, unit->name))
-            map_put(comparison->arena, &comparison->changed_names, unit->name, unit);
+    FOR_EACH(passage, passages) {
+        if (passage->name.len >= SHORTEST_TELLING_NAME && !map_has(&known, passage->name))
+            map_put(comparison->arena, &comparison->changed_names, passage->name, passage);
     }
 }
 
@@ -181,14 +181,15 @@ static bool compare_trees(Restyling *restyling, Comparison *comparison, const Re
     const Tree *head = codebase_tree(revisions->head, file->path);
     if (!base || !head)
         return false;
-    UnitVec base_units = units_of(arena, base);
-    UnitVec head_units = units_of(arena, head);
-    units_pair(arena, base_units, head_units);
-    restyling->is_functional = has_changed_unit(base_units) || has_changed_unit(head_units);
-    comparison->base = read_side(arena, revisions->base, file->old_path, base_units);
-    comparison->head = read_side(arena, revisions->head, file->path, head_units);
-    add_names_only_in(comparison, base_units, head_units);
-    add_names_only_in(comparison, head_units, base_units);
+    PassageVec base_passages = passages_of(arena, base);
+    PassageVec head_passages = passages_of(arena, head);
+    passages_pair(arena, base_passages, head_passages);
+    restyling->is_functional =
+        has_changed_passage(base_passages) || has_changed_passage(head_passages);
+    comparison->base = read_side(arena, revisions->base, file->old_path, base_passages);
+    comparison->head = read_side(arena, revisions->head, file->path, head_passages);
+    add_names_only_in(comparison, base_passages, head_passages);
+    add_names_only_in(comparison, head_passages, base_passages);
     FOR_EACH(hunk, file->hunks) {
         size_t lines = stray_lines_in(comparison, hunk);
         if (lines && !is_documenting(comparison, hunk))
@@ -223,7 +224,7 @@ static bool plain_meaning(Str *meaning, Comparison *comparison, Codebase *codeba
     return true;
 }
 
-// A file that no front end reads is one unit.
+// A file that no front end reads is one passage.
 static bool compare_texts(Restyling *restyling, Comparison *comparison, const Revisions *revisions,
                           const ChangedFile *file)
 {

@@ -7,7 +7,7 @@
 #include "engine/model/operators/parts.h"
 #include "engine/model/python/import_path.h"
 #include "engine/model/python/module.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 typedef struct {
     Codebase *codebase;

@@ -4,7 +4,7 @@
 #include "engine/model/operators/differences.h"
 #include "engine/model/operators/entries.h"
 #include "engine/model/python/module.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 static void add_key(ReferenceTable *table, Codebase *codebase, Constant key)
 {

@@ -1,7 +1,7 @@
 // What a C++ lambda captures, by name or by use, and what that costs.
 #pragma once
 
-#include "engine/model/value_type.h"
+#include "engine/model/cpp/value_type.h"
 
 typedef struct {
     Str name;

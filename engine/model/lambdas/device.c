@@ -1,7 +1,7 @@
 #include "engine/model/lambdas/device.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/shapes.h"
-#include "engine/model/value_type.h"
 
 enum {
     MAX_STATEMENTS = 512, // looked at for a `using` in one block

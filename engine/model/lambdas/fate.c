@@ -1,10 +1,10 @@
 #include "engine/model/lambdas/fate.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/lambdas/device.h"
-#include "engine/model/value_type.h"
 
 enum {
     MAX_STEPS = 128, // uses that are followed for one lambda

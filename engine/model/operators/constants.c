@@ -2,7 +2,7 @@
 
 #include "engine/base/buf.h"
 #include "engine/model/python/module.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 enum {
     DEEPEST_VALUE = 24,

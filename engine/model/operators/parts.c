@@ -2,7 +2,7 @@
 
 #include "engine/base/path.h"
 #include "engine/model/operators/entries.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 // A walk over definitions that meets each once.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "engine/model/operators/python_call.h"
 
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 static const Yaml *python_settings(Codebase *codebase)
 {

@@ -3,7 +3,7 @@
 #include "engine/model/operators/entries.h"
 #include "engine/model/operators/parts.h"
 #include "engine/model/python/module.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 enum {
     MOST_ALIASES = 32,

@@ -1,6 +1,6 @@
 #include "engine/model/operators/restrictions.h"
 
-#include "engine/model/dispatch.h"
+#include "engine/model/cpp/dispatch.h"
 #include "engine/model/dtype_checks.h"
 
 enum {

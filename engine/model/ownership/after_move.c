@@ -1,11 +1,11 @@
 // What happens to a value after it is moved, or after it could have been.
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/conditions.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/search.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/ownership/moves.h"
-#include "engine/model/value_type.h"
 
 typedef struct {
     Codebase *codebase;

@@ -2,9 +2,9 @@
 
 #include <ctype.h>
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/shapes.h"
-#include "engine/model/value_type.h"
 
 enum {
     MOST_CALLEE_MENTIONS = 256, // looked at for one answer

@@ -1,10 +1,10 @@
 #include "engine/model/ownership/moves.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/lambdas/captures.h"
-#include "engine/model/value_type.h"
 
 // One name of `auto [a, b] = x;`, which is a part of another object.
 static bool is_binding(const Var *var)

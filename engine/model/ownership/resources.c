@@ -1,12 +1,12 @@
 #include "engine/model/ownership/resources.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/conditions.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/search.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/ownership/disposal.h"
-#include "engine/model/value_type.h"
 
 enum {
     MOST_HOLDERS = 8,

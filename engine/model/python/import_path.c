@@ -1,7 +1,7 @@
 #include "engine/model/python/import_path.h"
 
 #include "engine/base/path.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 static Str package_file(Codebase *codebase, Str folder)
 {

@@ -1,5 +1,5 @@
 #include "engine/model/python/module.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 
 enum {
     LONGEST_ALIAS_CHAIN = 16,

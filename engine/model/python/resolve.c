@@ -2,7 +2,7 @@
 #include "engine/base/path.h"
 #include "engine/model/python/import_path.h"
 #include "engine/model/python/module.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "engine/syntax/python/scopes.h"
 
 enum {

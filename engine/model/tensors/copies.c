@@ -1,5 +1,6 @@
 #include "engine/model/tensors/copies.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/search.h"
@@ -7,7 +8,6 @@
 #include "engine/model/lambdas/device.h"
 #include "engine/model/tensors/contiguity.h"
 #include "engine/model/tensors/values.h"
-#include "engine/model/value_type.h"
 
 // The variable may come to hold another tensor.
 static bool rebinds(Codebase *codebase, const Node *mention)

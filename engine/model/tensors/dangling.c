@@ -1,11 +1,11 @@
 #include "engine/model/tensors/dangling.h"
 
-#include "engine/model/aten_calls.h"
+#include "engine/model/cpp/aten_calls.h"
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/tensors/contiguity.h"
 #include "engine/model/tensors/values.h"
-#include "engine/model/value_type.h"
 
 enum {
     MOST_EXPRESSIONS = 64, // looked at for one answer

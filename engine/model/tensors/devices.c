@@ -1,10 +1,10 @@
 #include "engine/model/tensors/devices.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/conditions.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/tensors/values.h"
-#include "engine/model/value_type.h"
 
 enum {
     MOST_EXPRESSIONS = 64, // looked at for one answer

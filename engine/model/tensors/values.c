@@ -1,9 +1,9 @@
 #include "engine/model/tensors/values.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
-#include "engine/model/python_names.h"
-#include "engine/model/value_type.h"
+#include "engine/model/python/names.h"
 
 enum {
     MOST_EXPRESSIONS = 64, // looked at for one answer

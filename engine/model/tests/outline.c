@@ -1,6 +1,6 @@
 #include "engine/model/tests/outline.h"
 
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "engine/model/tests/bindings.h"
 #include "engine/model/tests/vocabulary.h"
 #include "engine/syntax/shape.h"

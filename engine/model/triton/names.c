@@ -1,6 +1,6 @@
 // Names that are not local: library functions, dtypes, constants and the tree's own functions.
+#include "engine/model/python/names.h"
 #include "engine/model/python/module.h"
-#include "engine/model/python_names.h"
 #include "engine/model/triton/machine.h"
 
 bool tm_is_global(const Node *expression)

@@ -1,7 +1,7 @@
 // Chooses the functions through which a file's kernels are reached, and runs them.
 #include "engine/base/path.h"
-#include "engine/model/nearby.h"
-#include "engine/model/python_names.h"
+#include "engine/model/cpp/nearby.h"
+#include "engine/model/python/names.h"
 #include "engine/model/triton/machine.h"
 
 static void run_assuming(Session *session, Site entry, Doubt doubt, bool takes_defaults)

@@ -1,5 +1,5 @@
 // What a wrapper does with tensors: their dtypes, sizes and strides.
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "engine/model/triton/machine.h"
 
 static const Value *first_tensor(Machine *m, const Call *call)

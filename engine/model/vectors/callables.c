@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     Arena *arena;
-    const Unit *unit;
+    const TranslationUnit *unit;
     unsigned steps;
 } Resolver;
 
@@ -145,7 +145,7 @@ static NodeVec functions_called(Resolver *resolver, const Node *name)
                                          : functions_outside_classes(resolver, last, last);
 }
 
-NodeVec callable_bodies(Arena *arena, const Unit *unit, const Node *expression)
+NodeVec callable_bodies(Arena *arena, const TranslationUnit *unit, const Node *expression)
 {
     Resolver resolver = {arena, unit};
     const Node *value = origin_of(&resolver, expression);
@@ -162,7 +162,7 @@ NodeVec callable_bodies(Arena *arena, const Unit *unit, const Node *expression)
     return methods_named(&resolver, class_of_value(&resolver, value), S("operator()"));
 }
 
-bool function_takes_vectors(const Unit *unit, const Node *function)
+bool function_takes_vectors(const TranslationUnit *unit, const Node *function)
 {
     FOR_ROLE(parameter, function, ROLE_PARAMETER) {
         if (type_is_vector(unit->codebase, type_resolve(node_child(parameter, ROLE_TYPE))))
@@ -171,7 +171,7 @@ bool function_takes_vectors(const Unit *unit, const Node *function)
     return false;
 }
 
-const Node *callable_for(const Unit *unit, NodeVec bodies, bool takes_vectors)
+const Node *callable_for(const TranslationUnit *unit, NodeVec bodies, bool takes_vectors)
 {
     const Node *chosen = NULL;
     FOR_EACH(body, bodies) {

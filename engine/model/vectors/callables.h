@@ -2,12 +2,12 @@
 // also when it arrives as a parameter or a template argument.
 #pragma once
 
-#include "engine/model/unit.h"
+#include "engine/model/cpp/translation_unit.h"
 
 // The lambda, or each overload that has a body; empty if it is not known.
-NodeVec callable_bodies(Arena *arena, const Unit *unit, const Node *expression);
+NodeVec callable_bodies(Arena *arena, const TranslationUnit *unit, const Node *expression);
 
-bool function_takes_vectors(const Unit *unit, const Node *function);
+bool function_takes_vectors(const TranslationUnit *unit, const Node *function);
 
 // The one that takes vectors, or the one that takes none; NULL if that leaves a choice.
-const Node *callable_for(const Unit *unit, NodeVec bodies, bool takes_vectors);
+const Node *callable_for(const TranslationUnit *unit, NodeVec bodies, bool takes_vectors);

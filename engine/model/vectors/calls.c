@@ -1,5 +1,5 @@
 // The machine's calls: loads, stores, conversions, math functions and the file's own helpers.
-#include "engine/model/value_type.h"
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/machine.h"
 

@@ -1,7 +1,7 @@
 // The machine's expressions, calls aside.
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/dtype.h"
 #include "engine/model/flow/definitions.h"
-#include "engine/model/value_type.h"
 #include "engine/model/vectors/machine.h"
 
 enum {
@@ -9,7 +9,7 @@ enum {
     MAX_DEPTH = 300,
 };
 
-Machine machine_new(Arena *arena, const Unit *unit)
+Machine machine_new(Arena *arena, const TranslationUnit *unit)
 {
     Codebase *codebase = unit->codebase;
     return (Machine){arena, unit, codebase, setting(codebase->rules->settings, "vectors")};

@@ -1,5 +1,5 @@
 // The machine's statements, and the functions that it runs.
-#include "engine/model/value_type.h"
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/vectors/machine.h"
 
 enum {

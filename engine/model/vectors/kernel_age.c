@@ -1,5 +1,5 @@
 // How much of a kernel the change wrote.
-#include "engine/model/expanded_tree.h"
+#include "engine/model/cpp/expanded_tree.h"
 #include "engine/model/vectors/kernels.h"
 
 // A token is old if it lies in a run of this many that the other side has too. Runs cross line

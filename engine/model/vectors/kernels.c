@@ -6,7 +6,7 @@ enum {
     MAX_PARTS = 200,
 };
 
-static void add_name(StrVec *names, Map *seen, const Unit *unit, Str name)
+static void add_name(StrVec *names, Map *seen, const TranslationUnit *unit, Str name)
 {
     if (map_has(seen, name))
         return;
@@ -16,7 +16,7 @@ static void add_name(StrVec *names, Map *seen, const Unit *unit, Str name)
 }
 
 // The names in `part` that the unit defines. Kept in `known`, as many kernels may share a part.
-static StrVec names_used_by(Map *known, const Unit *unit, const Node *part)
+static StrVec names_used_by(Map *known, const TranslationUnit *unit, const Node *part)
 {
     StrVec *names = map_get_pointer(known, part);
     if (names)
@@ -48,7 +48,7 @@ static void add_parts_named(DeviceKernel *kernel, Arena *scratch, Map *seen, Str
     }
 }
 
-static DeviceKernel gather_kernel(Map *known, const Unit *unit, const Node *entry)
+static DeviceKernel gather_kernel(Map *known, const TranslationUnit *unit, const Node *entry)
 {
     Arena *arena = unit->codebase->arena;
     const Node *macro_argument = call_argument(node_child(entry, ROLE_MACRO), 0);
@@ -84,7 +84,7 @@ static bool is_registered(const Node *function)
 
 static DeviceKernelVec find_kernels(Codebase *codebase, Str path)
 {
-    Unit unit = unit_of(codebase, path);
+    TranslationUnit unit = translation_unit_of(codebase, path);
     NodeVec definitions = tree_definitions(codebase->arena, unit.tree);
     DeviceKernelVec candidates = {0};
     Map used = {0};

@@ -1,13 +1,13 @@
 // The device kernels of a C++ file: each with the helpers, functors and macros that it reaches.
 #pragma once
 
-#include "engine/model/unit.h"
+#include "engine/model/cpp/translation_unit.h"
 
 typedef struct {
     Str name;
     Site entry;    // a function that is registered, or that nothing else in its file uses
     SiteVec parts; // the entry first; project headers are followed
-    Unit unit;
+    TranslationUnit unit;
 } DeviceKernel;
 
 typedef VEC(DeviceKernel) DeviceKernelVec;

@@ -5,13 +5,13 @@
 
 typedef struct {
     Arena *arena;
-    const Unit *unit;
+    const TranslationUnit *unit;
     const Node *loop;
     Machine body; // after one step
 } LoopSearch;
 
 // loops.c
-Machine machine_after_step(Arena *arena, const Unit *unit, const Node *loop);
+Machine machine_after_step(Arena *arena, const TranslationUnit *unit, const Node *loop);
 const Node *loop_start(const Node *loop);
 const Formula *search_value(const LoopSearch *search, const Node *expression);
 bool search_bound_has_width(const LoopSearch *search, const Node *loop);

@@ -6,7 +6,7 @@ enum {
     MAX_PASSES = 4,
 };
 
-Machine machine_after_step(Arena *arena, const Unit *unit, const Node *loop)
+Machine machine_after_step(Arena *arena, const TranslationUnit *unit, const Node *loop)
 {
     Machine machine = machine_new(arena, unit);
     machine_enter_loop(&machine, loop);
@@ -40,7 +40,7 @@ bool search_bound_has_width(const LoopSearch *search, const Node *loop)
 }
 
 // Loads and stores in nested loops are theirs.
-static bool has_own_vector_access(const Unit *unit, const Node *loop)
+static bool has_own_vector_access(const TranslationUnit *unit, const Node *loop)
 {
     const Yaml *settings = setting(unit->codebase->rules->settings, "vectors");
     for (const Node *part = loop->first_child; part;) {
@@ -105,7 +105,8 @@ static bool bound_has_step(const LoopSearch *search)
 }
 
 // False if it is no vector loop.
-static bool start_search(LoopSearch *search, Arena *arena, const Unit *unit, const Node *loop)
+static bool start_search(LoopSearch *search, Arena *arena, const TranslationUnit *unit,
+                         const Node *loop)
 {
     if (!node_is_loop(loop))
         return false;
@@ -118,7 +119,7 @@ static bool start_search(LoopSearch *search, Arena *arena, const Unit *unit, con
 }
 
 // Only variables may be set between two passes.
-static const Node *next_pass(Arena *arena, const Unit *unit, const Node *loop)
+static const Node *next_pass(Arena *arena, const TranslationUnit *unit, const Node *loop)
 {
     const Node *next = node_is_loop(loop) && loop->role == ROLE_ITEM ? loop->next : NULL;
     while (node_is(next, NODE_DECLARATION) || node_is(next, NODE_ALIAS)
@@ -132,7 +133,7 @@ static const Node *next_pass(Arena *arena, const Unit *unit, const Node *loop)
     return are_passes ? next : NULL;
 }
 
-NodeVec vector_passes(Arena *arena, const Unit *unit, const Node *loop)
+NodeVec vector_passes(Arena *arena, const TranslationUnit *unit, const Node *loop)
 {
     const Node *first = loop;
     for (size_t count = 0; count < MAX_PASSES; count++) {
@@ -164,7 +165,8 @@ static bool hands_over_directly(const LoopSearch *search, const VectorLoop *foun
     return true;
 }
 
-bool vector_loop_find(VectorLoop *found, Arena *arena, const Unit *unit, const Node *loop)
+bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *unit,
+                      const Node *loop)
 {
     LoopSearch search;
     if (!start_search(&search, arena, unit, loop))

@@ -27,10 +27,11 @@ typedef struct {
 } VectorLoop;
 
 // False if the loop does not step through memory a vector at a time.
-bool vector_loop_find(VectorLoop *found, Arena *arena, const Unit *unit, const Node *loop);
+bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *unit,
+                      const Node *loop);
 
 // The vector loops around `loop` that walk the elements one after another, with no tail between.
-NodeVec vector_passes(Arena *arena, const Unit *unit, const Node *loop);
+NodeVec vector_passes(Arena *arena, const TranslationUnit *unit, const Node *loop);
 
 // What one step stores or accumulates.
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
 } StepResults;
 
 // `step` is the vector loop itself or its tail.
-StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vector_loop,
+StepResults step_results(Arena *arena, const TranslationUnit *unit, const VectorLoop *vector_loop,
                          const Node *step);
 
 // A variable, or a fixed place in memory, that each step adds its element to.

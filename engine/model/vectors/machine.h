@@ -1,7 +1,7 @@
 // Runs one step of a loop, or one call of a lambda, on formulas instead of numbers.
 #pragma once
 
-#include "engine/model/unit.h"
+#include "engine/model/cpp/translation_unit.h"
 #include "engine/model/vectors/formula.h"
 #include "engine/syntax/type.h"
 
@@ -26,7 +26,7 @@ typedef VEC(Stepper) StepperVec;
 
 typedef struct {
     Arena *arena;
-    const Unit *unit;
+    const TranslationUnit *unit;
     Codebase *codebase;     // the unit's
     const Yaml *settings;   // `vectors`
     const Node *loop;       // NULL outside one
@@ -48,7 +48,7 @@ typedef struct {
     unsigned depth;
 } Machine;
 
-Machine machine_new(Arena *arena, const Unit *unit);
+Machine machine_new(Arena *arena, const TranslationUnit *unit);
 
 // Makes the machine stand inside a loop. Entering a second keeps what is known of the first.
 void machine_enter_loop(Machine *machine, const Node *loop);

@@ -91,7 +91,8 @@ static bool may_stand_in(const Slot *stray, const Slot *missing)
     return stray && !(is_distinct_buffer(stray) && is_distinct_buffer(missing));
 }
 
-PathPairVec pair_loop_with_tail(Arena *arena, const Unit *unit, const VectorLoop *vector_loop)
+PathPairVec pair_loop_with_tail(Arena *arena, const TranslationUnit *unit,
+                                const VectorLoop *vector_loop)
 {
     StepResults body = step_results(arena, unit, vector_loop, vector_loop->loop);
     StepResults tail = step_results(arena, unit, vector_loop, vector_loop->tail);
@@ -121,7 +122,7 @@ PathPairVec pair_loop_with_tail(Arena *arena, const Unit *unit, const VectorLoop
 }
 
 // Whether the tail does what this loop does, and no more.
-static bool owns_tail(Arena *arena, const Unit *unit, const VectorLoop *vector_loop)
+static bool owns_tail(Arena *arena, const TranslationUnit *unit, const VectorLoop *vector_loop)
 {
     StepResults body = step_results(arena, unit, vector_loop, vector_loop->loop);
     StepResults tail = step_results(arena, unit, vector_loop, vector_loop->tail);
@@ -136,7 +137,7 @@ static bool owns_tail(Arena *arena, const Unit *unit, const VectorLoop *vector_l
     return true;
 }
 
-bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const Unit *unit)
+bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const TranslationUnit *unit)
 {
     NodeVec passes = vector_passes(arena, unit, found->loop);
     VectorLoop last;
@@ -148,14 +149,15 @@ bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const Unit *unit)
     return found->loop == last.loop;
 }
 
-static const Formula *plain_arithmetic_of(Arena *arena, const Unit *unit, const Node *lambda)
+static const Formula *plain_arithmetic_of(Arena *arena, const TranslationUnit *unit,
+                                          const Node *lambda)
 {
     Machine machine = machine_new(arena, unit);
     const Formula *result = machine_apply_to_inputs(&machine, lambda);
     return result && result->has_index && !result->is_compound ? result : NULL;
 }
 
-PathPairVec pair_lambdas(Arena *arena, const Unit *unit, const Node *call)
+PathPairVec pair_lambdas(Arena *arena, const TranslationUnit *unit, const Node *call)
 {
     PathPairVec pairs = {0};
     const Node *scalar_lambda = NULL;

@@ -18,11 +18,12 @@ typedef VEC(PathPair) PathPairVec;
 
 // Where one tail does the work of several passes, the last pass takes in the others. False for
 // those others, which are judged with it.
-bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const Unit *unit);
+bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const TranslationUnit *unit);
 
 // One pair for each result of the vector body. The loop must have a tail.
-PathPairVec pair_loop_with_tail(Arena *arena, const Unit *unit, const VectorLoop *vector_loop);
+PathPairVec pair_loop_with_tail(Arena *arena, const TranslationUnit *unit,
+                                const VectorLoop *vector_loop);
 
 // For a call that takes a scalar lambda and then vector ones: a pair for each vector lambda, if
 // both are plain arithmetic.
-PathPairVec pair_lambdas(Arena *arena, const Unit *unit, const Node *call);
+PathPairVec pair_lambdas(Arena *arena, const TranslationUnit *unit, const Node *call);

@@ -76,7 +76,7 @@ static void assume_branches_around(const Machine *machine, const VectorLoop *vec
     }
 }
 
-StepResults step_results(Arena *arena, const Unit *unit, const VectorLoop *vector_loop,
+StepResults step_results(Arena *arena, const TranslationUnit *unit, const VectorLoop *vector_loop,
                          const Node *step)
 {
     NodeVec passes = {0};

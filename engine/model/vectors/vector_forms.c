@@ -63,7 +63,7 @@ static Str without_vector_form(Machine *machine, const Formula *formula)
     return first_without_vector_form(&(Search){machine, SEARCH_BUDGET}, formula);
 }
 
-Str function_without_vector_form(Arena *arena, const Unit *unit, const Node *callable)
+Str function_without_vector_form(Arena *arena, const TranslationUnit *unit, const Node *callable)
 {
     Machine machine = machine_new(arena, unit);
     const Node *function = callable_for(unit, callable_bodies(arena, unit, callable), false);
@@ -145,7 +145,7 @@ static bool has_constant_length(Machine *machine, const Node *loop)
            && condition->operands[0]->kind == FORMULA_CONSTANT;
 }
 
-ScalarLoop scalar_loop_work(Arena *arena, const Unit *unit, const Node *loop)
+ScalarLoop scalar_loop_work(Arena *arena, const TranslationUnit *unit, const Node *loop)
 {
     Machine machine = machine_new(arena, unit);
     machine_enter_loop(&machine, loop);

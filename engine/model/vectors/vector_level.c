@@ -1,10 +1,10 @@
 #include "engine/model/vectors/vector_level.h"
 
-#include "engine/model/dispatch.h"
+#include "engine/model/cpp/dispatch.h"
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/dtype_checks.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/lambdas/device.h"
-#include "engine/model/value_type.h"
 #include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/machine.h"
 #include "engine/model/vectors/vector_forms.h"
@@ -209,7 +209,7 @@ static const Node *element_argument(const Node *entry)
 static DtypeSet entry_dtypes(const Survey *survey, const Node *entry)
 {
     DtypeSet spelt = 0;
-    const Unit *unit = &survey->kernel->unit;
+    const TranslationUnit *unit = &survey->kernel->unit;
     const Node *function =
         callable_for(unit, callable_bodies(survey->arena, unit, element_argument(entry)), false);
     FOR_ROLE(parameter, function, ROLE_PARAMETER) {
@@ -267,7 +267,7 @@ static void note_scalar_code(Vectorization *result, const Survey *survey, Site s
 
 static void judge_scalar_code(Survey *survey)
 {
-    const Unit *unit = &survey->kernel->unit;
+    const TranslationUnit *unit = &survey->kernel->unit;
     Vectorization judged = survey->result;
     judged.level = LEVEL_NO_VECTOR_PATH;
     FOR_EACH(entry, survey->scalar_entries) {

@@ -1,5 +1,5 @@
 // Reading and writing attributes and items.
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "engine/model/tests/evaluator/rows.h"
 #include "engine/model/tests/evaluator/tensor.h"
 

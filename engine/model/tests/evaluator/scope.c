@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "engine/base/path.h"
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "engine/model/tests/evaluator/evaluator.h"
 #include "engine/model/tests/selection.h"
 #include "engine/model/tests/word_index.h"

@@ -1,5 +1,5 @@
 // Statements.
-#include "engine/model/python_names.h"
+#include "engine/model/python/names.h"
 #include "engine/model/tests/evaluator/tensor.h"
 
 static void execute_block(Evaluator *ev, const Node *block)

@@ -1,8 +1,8 @@
-#include "engine/model/unset_locals.h"
+#include "engine/model/cpp/unset_locals.h"
 
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/access.h"
 #include "engine/model/flow/shapes.h"
-#include "engine/model/value_type.h"
 
 enum {
     MAX_TYPE_STEPS = 64,

@@ -1,4 +1,4 @@
-#include "engine/model/aten_calls.h"
+#include "engine/model/cpp/aten_calls.h"
 
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/shapes.h"

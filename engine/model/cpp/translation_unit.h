@@ -11,13 +11,13 @@ typedef struct {
     const Tree *tree; // NULL if the file cannot be read
     // The code whose calls tell what a parameter is given. Empty unless a user of the unit sets it.
     SiteVec callers;
-} Unit;
+} TranslationUnit;
 
-Unit unit_of(Codebase *codebase, Str path);
+TranslationUnit translation_unit_of(Codebase *codebase, Str path);
 
 // Functions, classes, aliases, variables and macros outside any class or function. A method that is
 // defined outside its class goes by the name of the class. Headers are read on first use.
-SiteVec unit_definitions(const Unit *unit, Str name);
+SiteVec unit_definitions(const TranslationUnit *unit, Str name);
 
 // The same kinds of definition in one tree, in source order.
 NodeVec tree_definitions(Arena *arena, const Tree *tree);

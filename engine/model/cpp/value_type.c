@@ -1,6 +1,6 @@
-#include "engine/model/value_type.h"
+#include "engine/model/cpp/value_type.h"
 
-#include "engine/model/aten_calls.h"
+#include "engine/model/cpp/aten_calls.h"
 #include "engine/model/flow/shapes.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "engine/model/dispatch.h"
+#include "engine/model/cpp/dispatch.h"
 
 bool is_dispatch_call(const Rules *rules, const Node *call)
 {

@@ -4,13 +4,13 @@
 #include "engine/syntax/node.h"
 
 typedef enum {
-    UNIT_FUNCTION,
-    UNIT_IMPORT,
-    UNIT_OTHER, // a statement, or the tokens between units: a directive, `namespace a {`
-} UnitKind;
+    PASSAGE_FUNCTION,
+    PASSAGE_IMPORT,
+    PASSAGE_OTHER, // a statement, or the tokens between passages: a directive, `namespace a {`
+} PassageKind;
 
-typedef struct Unit {
-    UnitKind kind;
+typedef struct Passage {
+    PassageKind kind;
     Str name; // of what it defines; may be empty
     uint32_t line;
     uint32_t last_line;
@@ -18,11 +18,11 @@ typedef struct Unit {
     uint64_t meaning;  // the same whatever its layout, its comments and the names of its locals
     bool is_unchanged; // the other side has the same meaning, in the same order
     bool is_same_text; // and is even written alike
-} Unit;
+} Passage;
 
-typedef VEC(Unit) UnitVec;
+typedef VEC(Passage) PassageVec;
 
-UnitVec units_of(Arena *arena, const Tree *tree);
+PassageVec passages_of(Arena *arena, const Tree *tree);
 
 // Imports are unchanged if both sides import the same names, in any order.
-void units_pair(Arena *arena, UnitVec base, UnitVec head);
+void passages_pair(Arena *arena, PassageVec base, PassageVec head);

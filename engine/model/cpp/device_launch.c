@@ -1,4 +1,4 @@
-#include "engine/model/device_launch.h"
+#include "engine/model/cpp/device_launch.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    const Unit *unit;
+    const TranslationUnit *unit;
     Codebase *codebase;
     unsigned steps;
 } Folder;
@@ -90,7 +90,7 @@ static const Node *first_axis(Folder *folder, const Node *node, StrVec dim3_type
     return first_axis(folder, node_child(var->declaration, ROLE_VALUE), dim3_types);
 }
 
-LaunchExtent launch_extent(const Unit *unit, const Node *expression, StrVec dim3_types)
+LaunchExtent launch_extent(const TranslationUnit *unit, const Node *expression, StrVec dim3_types)
 {
     Codebase *codebase = unit->codebase;
     Folder folder = {unit, codebase};

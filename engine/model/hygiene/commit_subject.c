@@ -1,4 +1,4 @@
-#include "engine/model/commit_subject.h"
+#include "engine/model/hygiene/commit_subject.h"
 
 #include <ctype.h>
 

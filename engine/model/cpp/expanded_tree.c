@@ -1,4 +1,4 @@
-#include "engine/model/expanded_tree.h"
+#include "engine/model/cpp/expanded_tree.h"
 
 #include "engine/base/buf.h"
 #include "engine/model/kernels/macros.h"

@@ -1,6 +1,6 @@
-#include "engine/model/disabled_tests.h"
+#include "engine/model/hygiene/disabled_tests.h"
 
-#include "engine/model/build_flags.h"
+#include "engine/model/cpp/build_flags.h"
 #include "engine/model/flow/shapes.h"
 
 enum {

@@ -1,11 +1,11 @@
-#include "engine/model/raw_input.h"
+#include "engine/model/cpp/raw_input.h"
 
 #include "engine/base/map.h"
+#include "engine/model/cpp/nearby.h"
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
-#include "engine/model/nearby.h"
-#include "engine/model/value_type.h"
 
 enum {
     MOST_STEPS = 200,

@@ -1,8 +1,8 @@
 // Locals that are returned with no value in some builds, because only #if arms set them.
 #pragma once
 
-#include "engine/model/build_flags.h"
 #include "engine/model/codebase.h"
+#include "engine/model/cpp/build_flags.h"
 
 typedef struct {
     BuildAnswer answer;   // whether there is such a build

@@ -1,4 +1,4 @@
-#include "engine/model/hygiene/units.h"
+#include "engine/model/hygiene/passages.h"
 
 #include "engine/base/map.h"
 #include "engine/model/regions.h"
@@ -7,8 +7,8 @@
 typedef struct {
     Arena *arena;
     const Tree *tree;
-    UnitVec units;
-    uint32_t next_token; // the first that is in no unit yet
+    PassageVec passages;
+    uint32_t next_token; // the first that is in no passage yet
 } Splitter;
 
 static uint64_t hash_number(uint64_t hash, uint64_t number)
@@ -66,7 +66,7 @@ static uint64_t hash_import(const Node *import)
     return sum;
 }
 
-// The spaces and the comment that follow a unit on its last line, unless more code does.
+// The spaces and the comment that follow a passage on its last line, unless more code does.
 static size_t line_rest_length(const Tree *tree, uint32_t next_token, size_t offset)
 {
     bool is_last = next_token == tree->tokens.count;
@@ -77,19 +77,19 @@ static size_t line_rest_length(const Tree *tree, uint32_t next_token, size_t off
     return is_last ? limit - offset : 0;
 }
 
-static void add_unit(Splitter *splitter, Unit unit, uint32_t end_token)
+static void add_passage(Splitter *splitter, Passage passage, uint32_t end_token)
 {
     const Tree *tree = splitter->tree;
     const Token *first = &tree->tokens.items[splitter->next_token];
     const Token *last = &tree->tokens.items[end_token - 1];
     size_t end = (size_t)last->offset + last->length;
-    unit.text =
+    passage.text =
         str_slice(tree->source, first->offset, end + line_rest_length(tree, end_token, end));
-    unit.line = first->line;
-    unit.last_line = last->line;
+    passage.line = first->line;
+    passage.last_line = last->line;
     for (size_t i = 0; i < last->length; i++)
-        unit.last_line += tree->source.ptr[last->offset + i] == '\n';
-    VEC_PUSH(splitter->arena, &splitter->units, unit);
+        passage.last_line += tree->source.ptr[last->offset + i] == '\n';
+    VEC_PUSH(splitter->arena, &splitter->passages, passage);
     splitter->next_token = end_token;
 }
 
@@ -97,10 +97,10 @@ static void add_tokens_before(Splitter *splitter, uint32_t end_token)
 {
     if (end_token <= splitter->next_token)
         return;
-    Unit unit = {.kind = UNIT_OTHER, .meaning = HASH_START};
+    Passage passage = {.kind = PASSAGE_OTHER, .meaning = HASH_START};
     for (uint32_t i = splitter->next_token; i < end_token; i++)
-        unit.meaning = str_hash(unit.meaning, token_text(splitter->tree, i));
-    add_unit(splitter, unit, end_token);
+        passage.meaning = str_hash(passage.meaning, token_text(splitter->tree, i));
+    add_passage(splitter, passage, end_token);
 }
 
 static Str defined_name(const Node *node)
@@ -113,19 +113,19 @@ static Str defined_name(const Node *node)
 
 static void add_node(Splitter *splitter, const Node *node)
 {
-    Unit unit = {.kind = node->kind == NODE_FUNCTION ? UNIT_FUNCTION : UNIT_OTHER};
+    Passage passage = {.kind = node->kind == NODE_FUNCTION ? PASSAGE_FUNCTION : PASSAGE_OTHER};
     if (node->kind == NODE_IMPORT || node->kind == NODE_INCLUDE) {
-        unit.kind = UNIT_IMPORT;
-        unit.meaning = hash_import(node);
+        passage.kind = PASSAGE_IMPORT;
+        passage.meaning = hash_import(node);
     } else if (splitter->tree->language == LANG_PYTHON) {
         uint8_t depth = splitter->tree->tokens.items[node->first_token].depth;
-        unit.meaning =
+        passage.meaning =
             hash_python(hash_number(HASH_START, depth), splitter->arena, &(Map){0}, node);
     } else {
-        unit.meaning = node_shape_hash(splitter->arena, node);
+        passage.meaning = node_shape_hash(splitter->arena, node);
     }
-    unit.name = unit.kind == UNIT_IMPORT ? (Str){0} : defined_name(node);
-    add_unit(splitter, unit, node->end_token);
+    passage.name = passage.kind == PASSAGE_IMPORT ? (Str){0} : defined_name(node);
+    add_passage(splitter, passage, node->end_token);
 }
 
 // What holds functions is split into them; a plain struct stays whole.
@@ -158,46 +158,46 @@ static void split(Splitter *splitter, const Node *parent)
     }
 }
 
-UnitVec units_of(Arena *arena, const Tree *tree)
+PassageVec passages_of(Arena *arena, const Tree *tree)
 {
     Splitter splitter = {.arena = arena, .tree = tree};
     split(&splitter, tree->root);
     add_tokens_before(&splitter, (uint32_t)tree->tokens.count);
-    return splitter.units;
+    return splitter.passages;
 }
 
-static uint64_t sum_of_imports(UnitVec units)
+static uint64_t sum_of_imports(PassageVec passages)
 {
     uint64_t sum = 0;
-    FOR_EACH(unit, units)
-        sum += unit->kind == UNIT_IMPORT ? unit->meaning : 0;
+    FOR_EACH(passage, passages)
+        sum += passage->kind == PASSAGE_IMPORT ? passage->meaning : 0;
     return sum;
 }
 
-static void mark_imports(UnitVec units, bool are_unchanged)
+static void mark_imports(PassageVec passages, bool are_unchanged)
 {
-    FOR_EACH(unit, units) {
-        if (unit->kind == UNIT_IMPORT)
-            unit->is_unchanged = are_unchanged;
+    FOR_EACH(passage, passages) {
+        if (passage->kind == PASSAGE_IMPORT)
+            passage->is_unchanged = are_unchanged;
     }
 }
 
 typedef struct Link {
-    Unit *base;
-    Unit *head;
+    Passage *base;
+    Passage *head;
     const struct Link *before;
 } Link;
 
-typedef VEC(Unit *) UnitList;
+typedef VEC(Passage *) PassageList;
 typedef VEC(const Link *) Chains;
 
-static Str meaning_key(const Unit *unit)
+static Str meaning_key(const Passage *passage)
 {
-    return (Str){(const char *)&unit->meaning, sizeof unit->meaning};
+    return (Str){(const char *)&passage->meaning, sizeof passage->meaning};
 }
 
 // `ends` holds, for each length, the ordered chain of pairs that ends earliest in the base.
-static void extend_chains(Arena *arena, Chains *ends, Unit *base, Unit *head)
+static void extend_chains(Arena *arena, Chains *ends, Passage *base, Passage *head)
 {
     size_t low = 0;
     for (size_t high = ends->count; low < high;) {
@@ -215,23 +215,23 @@ static void extend_chains(Arena *arena, Chains *ends, Unit *base, Unit *head)
         ends->items[low] = link;
 }
 
-static Map index_by_meaning(Arena *arena, UnitVec units)
+static Map index_by_meaning(Arena *arena, PassageVec passages)
 {
     Map index = {0};
-    FOR_EACH(unit, units) {
-        if (unit->kind == UNIT_IMPORT)
+    FOR_EACH(passage, passages) {
+        if (passage->kind == PASSAGE_IMPORT)
             continue;
-        if (!map_has(&index, meaning_key(unit)))
-            map_put(arena, &index, meaning_key(unit), NEW(arena, UnitList));
-        UnitList *alike = map_get(&index, meaning_key(unit));
-        VEC_PUSH(arena, alike, unit);
+        if (!map_has(&index, meaning_key(passage)))
+            map_put(arena, &index, meaning_key(passage), NEW(arena, PassageList));
+        PassageList *alike = map_get(&index, meaning_key(passage));
+        VEC_PUSH(arena, alike, passage);
     }
     return index;
 }
 
-// The longest common subsequence, after Hunt and Szymanski. Of many equal units only those of
+// The longest common subsequence, after Hunt and Szymanski. Of many equal passages only those of
 // about the same rank are tried, which keeps it from going quadratic.
-void units_pair(Arena *arena, UnitVec base, UnitVec head)
+void passages_pair(Arena *arena, PassageVec base, PassageVec head)
 {
     enum {
         REACH = 8
@@ -243,16 +243,16 @@ void units_pair(Arena *arena, UnitVec base, UnitVec head)
     Map index = index_by_meaning(arena, base);
     Map ranks = {0};
     Chains ends = {0};
-    FOR_EACH(unit, head) {
-        const UnitList *alike = map_get(&index, meaning_key(unit));
-        if (!alike || unit->kind == UNIT_IMPORT)
+    FOR_EACH(passage, head) {
+        const PassageList *alike = map_get(&index, meaning_key(passage));
+        if (!alike || passage->kind == PASSAGE_IMPORT)
             continue;
-        if (!map_has(&ranks, meaning_key(unit)))
-            map_put(arena, &ranks, meaning_key(unit), NEW(arena, size_t));
-        size_t rank = (*(size_t *)map_get(&ranks, meaning_key(unit)))++;
+        if (!map_has(&ranks, meaning_key(passage)))
+            map_put(arena, &ranks, meaning_key(passage), NEW(arena, size_t));
+        size_t rank = (*(size_t *)map_get(&ranks, meaning_key(passage)))++;
         size_t end = rank + REACH < alike->count ? rank + REACH : alike->count;
         for (size_t i = end; i-- > 0 && i + REACH >= rank;)
-            extend_chains(arena, &ends, alike->items[i], unit);
+            extend_chains(arena, &ends, alike->items[i], passage);
     }
     for (const Link *link = ends.count ? VEC_LAST(ends) : NULL; link; link = link->before) {
         link->base->is_unchanged = link->head->is_unchanged = true;

@@ -1,7 +1,7 @@
 // The constant dimensions of a `<<<grid, block>>>` launch.
 #pragma once
 
-#include "engine/model/unit.h"
+#include "engine/model/cpp/translation_unit.h"
 
 enum {
     LAUNCH_AXES = 3,
@@ -12,4 +12,4 @@ typedef struct {
 } LaunchExtent;
 
 // Follows variables, macros of the file and arithmetic. `dim3_types` names the types with axes.
-LaunchExtent launch_extent(const Unit *unit, const Node *expression, StrVec dim3_types);
+LaunchExtent launch_extent(const TranslationUnit *unit, const Node *expression, StrVec dim3_types);

@@ -1,4 +1,4 @@
-#include "engine/model/nearby.h"
+#include "engine/model/cpp/nearby.h"
 
 #include "engine/base/map.h"
 #include "engine/base/path.h"

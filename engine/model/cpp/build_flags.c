@@ -1,4 +1,4 @@
-#include "engine/model/build_flags.h"
+#include "engine/model/cpp/build_flags.h"
 
 #include "engine/base/map.h"
 

@@ -1,11 +1,12 @@
-#include "engine/model/unit.h"
+#include "engine/model/cpp/translation_unit.h"
 
-#include "engine/model/expanded_tree.h"
+#include "engine/model/cpp/expanded_tree.h"
 #include "engine/model/flow/callees.h"
 
-Unit unit_of(Codebase *codebase, Str path)
+TranslationUnit translation_unit_of(Codebase *codebase, Str path)
 {
-    return (Unit){codebase, str_copy(codebase->arena, path), expanded_tree(codebase, path)};
+    return (TranslationUnit){codebase, str_copy(codebase->arena, path),
+                             expanded_tree(codebase, path)};
 }
 
 static bool is_definition(const Node *node)
@@ -41,7 +42,7 @@ static void add_definition(Arena *arena, Map *by_name, Site site)
     VEC_PUSH(arena, sites, site);
 }
 
-static const Map *index_definitions(const Unit *unit)
+static const Map *index_definitions(const TranslationUnit *unit)
 {
     Arena *arena = unit->codebase->arena;
     Map *by_name = NEW(arena, Map);
@@ -61,7 +62,7 @@ static void *new_index_cache(Codebase *codebase)
     return NEW(codebase->arena, Map);
 }
 
-SiteVec unit_definitions(const Unit *unit, Str name)
+SiteVec unit_definitions(const TranslationUnit *unit, Str name)
 {
     Map *cache = codebase_model(unit->codebase, new_index_cache);
     if (!map_has(cache, unit->path))
