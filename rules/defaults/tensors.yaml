@@ -75,7 +75,9 @@ tests:
                  isinf, isfinite, isposinf, isneginf, isreal, isin, signbit, "logical_*", all, any,
                  isclose, allclose, equal]
     gives_index: [argmax, argmin, argsort, argwhere, nonzero, count_nonzero, bucketize, searchsorted,
-                  bincount, multinomial, one_hot, randint, randperm, tril_indices, triu_indices]
+                  bincount, multinomial, one_hot, randint, randperm, tril_indices, triu_indices,
+                  int_repr]
+    gives_quantized: ["quantize_per_*", "_make_per_*_quantized_tensor", "_empty_*_quantized"]
     # A float even for integer inputs.
     gives_float: [div, divide, true_divide, truediv, reciprocal, sqrt, rsqrt, "exp*", "log*", sin, cos,
                   tan, sinh, cosh, tanh, "asin*", "acos*", "atan*", "arc*", "erf*", sigmoid, lgamma,
@@ -90,6 +92,10 @@ tests:
                   masked_fill, conj, "resolve_*", gelu, silu, relu, leakyrelu, softplus]
     reduces: [sum, nansum, mean, prod, max, min, amax, amin, argmax, argmin, median, mode, all, any,
               logsumexp, std, var, count_nonzero]
+    # Their backward pass hands on an expanded gradient.
+    sums: [sum]
+    # Only the first size of the input is kept.
+    keeps_batch: [linear, "conv?d", "conv_transpose?d", "convtranspose?d", "*pool?d", interpolate, upsample]
     joins: [cat, concat, concatenate]
     stacks: [stack]
     repeats: [repeat, tile]
@@ -317,3 +323,10 @@ tests:
     bfloat16: {bits: 16, eps: 0.0078125, resolution: 0.01}
     float16: {bits: 16, eps: 0.0009765625, resolution: 0.001}
     float64: {bits: 64, eps: 2.220446e-16, resolution: 1e-15}
+
+  # What `assert_close` uses when it is given none.
+  default_tolerances: !open
+    float32: {rtol: 1.3e-6, atol: 1e-5}
+    bfloat16: {rtol: 1.6e-2, atol: 1e-5}
+    float16: {rtol: 1e-3, atol: 1e-5}
+    float64: {rtol: 1e-7, atol: 1e-7}

@@ -25,6 +25,8 @@ tests:
   # Device names: those of the back end under review, the usual one first; and the reference.
   devices: [cuda, xpu, npu, musa, mlu, mps, hpu, privateuseone]
   hosts: [cpu]
+  # Tensors there have no elements to compare, and run no kernel.
+  without_data: [meta]
   # Classes given to these functions get the device as a parameter and as an attribute.
   device_instantiators: [instantiate_device_type_tests]
   device_parameters: [device]
@@ -148,6 +150,9 @@ tests:
     skip_now: [pytest.skip, pytest.xfail, self.skipTest, unittest.SkipTest, unittest.case.SkipTest]
     fail_now: [pytest.fail, self.fail]
     expect_error: [pytest.raises, "self.assertRaises*"]
+    suppress: [contextlib.suppress]
+    approximate: [pytest.approx]
+    default_tolerances: [torch.testing._comparison.default_tolerances]
     assert_true: [self.assertTrue, self.assert_, torch._assert]
     assert_less: [self.assertLess, self.assertLessEqual]
     # Devices and modes
@@ -161,8 +166,8 @@ tests:
     device_switch: []
     default_device: [torch.set_default_device]
     default_dtype: [torch.set_default_dtype]
-    autocast: [torch.autocast, "torch.*amp.autocast"]
-    seed: [torch.manual_seed, torch.random.manual_seed]
+    autocast: ["*.autocast", autocast]
+    seed: [torch.manual_seed, torch.random.manual_seed, numpy.random.seed]
     backward: [torch.autograd.backward]
     gradient: [torch.autograd.grad]
     # Functions that hand back an argument, one of its items, or a copy
@@ -195,6 +200,7 @@ tests:
     record: [types.SimpleNamespace, argparse.Namespace, "*.common_device_type.tol"]
     record_type: [collections.namedtuple]
     number_limits: [torch.finfo, numpy.finfo]
+    index_maker: [numpy.s_, numpy.index_exp]
     infinity: [math.inf, numpy.inf, torch.inf]
     square_root: [math.sqrt, numpy.sqrt]
     multiply_all: [math.prod, numpy.prod]
@@ -217,7 +223,7 @@ tests:
                torch.no_grad, torch.enable_grad, torch.inference_mode, torch.set_grad_enabled,
                torch.Generator, torch.iinfo, "torch.backends.*", "torch.profiler.*",
                "torch.*.synchronize", "torch.*.is_available", "torch.*.manual_seed*",
-               "torch.*.empty_cache", "torch.*.device_count", numpy.random.seed,
+               "torch.*.empty_cache", "torch.*.device_count",
                "torch.testing._internal.*.skip*", "torch.testing._internal.*.only*"]
     layer: ["torch.nn.A*", "torch.nn.B*", "torch.nn.C*", "torch.nn.D*", "torch.nn.E*", "torch.nn.F*",
             "torch.nn.G*", "torch.nn.H*", "torch.nn.I*", "torch.nn.K*", "torch.nn.L*", "torch.nn.M*",

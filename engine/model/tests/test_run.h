@@ -9,8 +9,9 @@
 
 typedef enum {
     PLACE_UNKNOWN,
-    PLACE_HOST,   // the CPU, or whatever else serves as the reference
-    PLACE_DEVICE, // the back end under review
+    PLACE_HOST,    // the CPU, or whatever else serves as the reference
+    PLACE_DEVICE,  // the back end under review
+    PLACE_NO_DATA, // only shapes and dtypes are worked out there
     PLACE_COUNT,
 } Place;
 

@@ -14,8 +14,7 @@ typedef struct {
 struct Vocabulary {
     Codebase *codebase;
     const Yaml *settings;
-    StrVec devices;
-    StrVec hosts;
+    StrVec places[PLACE_COUNT];
     const Yaml *binary_operators;
     const Yaml *unary_operators;
     Map meanings;
@@ -37,6 +36,10 @@ static const char *const library_lists[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_SKIP_NOW] = "skip_now",
     [LIBRARY_FAIL_NOW] = "fail_now",
     [LIBRARY_EXPECT_ERROR] = "expect_error",
+    [LIBRARY_SUPPRESS] = "suppress",
+    [LIBRARY_APPROXIMATE] = "approximate",
+    [LIBRARY_DEFAULT_TOLERANCES] = "default_tolerances",
+    [LIBRARY_INDEX_MAKER] = "index_maker",
     [LIBRARY_ASSERT_TRUE] = "assert_true",
     [LIBRARY_ASSERT_LESS] = "assert_less",
     [LIBRARY_DEVICE] = "device",
@@ -162,6 +165,9 @@ static const char *const trait_lists[] = {
     "joins",
     "stacks",
     "repeats",
+    "keeps_batch",
+    "gives_quantized",
+    "sums",
 };
 
 static void *build_vocabulary(Codebase *codebase)
@@ -171,8 +177,9 @@ static void *build_vocabulary(Codebase *codebase)
     *vocabulary = (Vocabulary){
         .codebase = codebase,
         .settings = settings,
-        .devices = setting_texts(settings, "devices"),
-        .hosts = setting_texts(settings, "hosts"),
+        .places = {[PLACE_HOST] = setting_texts(settings, "hosts"),
+                   [PLACE_DEVICE] = setting_texts(settings, "devices"),
+                   [PLACE_NO_DATA] = setting_texts(settings, "without_data")},
         .binary_operators = setting(settings, "binary_operators"),
         .unary_operators = setting(settings, "unary_operators"),
     };
@@ -325,9 +332,17 @@ const TensorWord *vocabulary_tensor_word(Vocabulary *vocabulary, Str name)
 Place vocabulary_place(const Vocabulary *vocabulary, Str device)
 {
     str_cut(&device, NULL, device, S(":"));
-    if (strvec_has(vocabulary->hosts, device))
-        return PLACE_HOST;
-    return strvec_has(vocabulary->devices, device) ? PLACE_DEVICE : PLACE_UNKNOWN;
+    for (Place place = PLACE_HOST; place < PLACE_COUNT; place++) {
+        if (strvec_has(vocabulary->places[place], device))
+            return place;
+    }
+    return PLACE_UNKNOWN;
+}
+
+Str vocabulary_place_name(const Vocabulary *vocabulary, Place place)
+{
+    StrVec names = vocabulary->places[place];
+    return names.count ? names.items[0] : S("");
 }
 
 Str vocabulary_infix(const Vocabulary *vocabulary, Str symbol, bool is_unary)

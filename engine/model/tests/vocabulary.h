@@ -21,6 +21,9 @@ typedef enum {
     LIBRARY_SKIP_NOW,
     LIBRARY_FAIL_NOW,
     LIBRARY_EXPECT_ERROR,
+    LIBRARY_SUPPRESS,
+    LIBRARY_APPROXIMATE,
+    LIBRARY_DEFAULT_TOLERANCES,
     LIBRARY_ASSERT_TRUE,
     LIBRARY_ASSERT_LESS,
     LIBRARY_DEVICE,
@@ -60,6 +63,7 @@ typedef enum {
     LIBRARY_EXTREMES,
     LIBRARY_METHOD_CALLER,
     LIBRARY_INFINITY,
+    LIBRARY_INDEX_MAKER,
     LIBRARY_REGISTER_MEMBER,
     LIBRARY_APPLY,
     LIBRARY_RECORD,
@@ -151,8 +155,11 @@ typedef enum {
     TRAIT_JOINS = 1 << 16,
     TRAIT_STACKS = 1 << 17,
     TRAIT_REPEATS = 1 << 18,
-    TRAIT_IN_ATEN = 1 << 19, // these two come from the ATen table
-    TRAIT_ELEMENTWISE = 1 << 20,
+    TRAIT_KEEPS_BATCH = 1 << 19,
+    TRAIT_GIVES_QUANTIZED = 1 << 20,
+    TRAIT_SUMS = 1 << 21,
+    TRAIT_IN_ATEN = 1 << 22, // these two come from the ATen table
+    TRAIT_ELEMENTWISE = 1 << 23,
 } TensorTrait;
 
 typedef struct {
@@ -190,6 +197,7 @@ Dtype vocabulary_dtype(Vocabulary *vocabulary, Str qualified_name);
 
 // Where `cpu` or `cuda:0` is.
 Place vocabulary_place(const Vocabulary *vocabulary, Str device);
+Str vocabulary_place_name(const Vocabulary *vocabulary, Place place); // empty if it has none
 
 // The tensor function behind a Python operator; empty if there is none.
 Str vocabulary_infix(const Vocabulary *vocabulary, Str symbol, bool is_unary);

@@ -190,6 +190,8 @@ Value *get_item(Evaluator *ev, const Node *node, Value *object, Value *index)
         return list_item(ev, node, object, index);
     if (object->kind == VALUE_OBJECT && object->items.count)
         return list_item(ev, node, object, index);
+    if (value_role(ev, object) == LIBRARY_INDEX_MAKER)
+        return index;
     Value *item = object->kind == VALUE_DICT ? dict_get(ev, object, index) : NULL;
     if (object->kind == VALUE_STRING)
         item = text_item(ev, object, index);

@@ -1,4 +1,5 @@
 // Calls of functions, classes and objects that the tree defines.
+#include "engine/model/tests/evaluator/rows.h"
 #include "engine/model/tests/evaluator/tensor.h"
 
 enum {
@@ -140,8 +141,15 @@ static Value *call_function(Evaluator *ev, const Value *function, const Argument
     bool was_speculative = ev->is_speculative;
     size_t comparisons = recorded_comparison_count(ev->recorder);
 
+    const Value *autocast = find_mark(ev, function, LIBRARY_AUTOCAST);
+    Modes modes = ev->modes;
+    if (autocast)
+        enter_context(ev, autocast, LIBRARY_AUTOCAST);
+
     Value *result = run_body(ev, frame, function->site.node);
 
+    if (autocast)
+        ev->modes = modes;
     ev->anchor = anchor;
     // A guess that only shaped a tensor says nothing about the comparisons that follow.
     if (result->tensor || result == ev->none)

@@ -146,6 +146,24 @@ Value *call_comparer(Evaluator *ev, Str name, const Comparer *comparer, const Ar
     return ev->none;
 }
 
+// `actual == approx(expected, rel, abs)`
+static const Claim *approximate_claim(Evaluator *ev, const Node *node, Value *actual,
+                                      const Value *approximation)
+{
+    const Arguments *given = approximation->arguments;
+    Value *expected = given ? argument(given, 0, "expected") : NULL;
+    if (!expected)
+        return NULL;
+    Claim *claim = NEW(ev->arena, Claim);
+    *claim = (Claim){new_comparison(ev, node, approximation->text, COMPARISON_SIMILAR),
+                     {actual, expected}};
+    claim->comparison.rtol =
+        read_tolerance(argument(given, 1, "rel"), (Tolerance){0}, given->has_more_keywords);
+    claim->comparison.atol =
+        read_tolerance(argument(given, 2, "abs"), (Tolerance){0}, given->has_more_keywords);
+    return claim;
+}
+
 const Claim *operator_claim(Evaluator *ev, const TensorCall *call)
 {
     unsigned traits = call->word->traits;
@@ -170,7 +188,9 @@ const Claim *operator_claim(Evaluator *ev, const TensorCall *call)
         return second->number ? earlier : NULL;
     if (!first || !second || !(is_equality || (traits & TRAIT_SUBTRACTS)))
         return NULL;
-    // What is not known may have its own idea of equality, as `approx(x)` has.
+    if (is_equality && value_role(ev, second) == LIBRARY_APPROXIMATE)
+        return approximate_claim(ev, call->arguments->node, first, second);
+    // What is not known may have its own idea of equality.
     bool is_exact = is_equality && !value_is_unknown(first) && !value_is_unknown(second);
     Claim *claim = NEW(ev->arena, Claim);
     *claim = (Claim){

@@ -31,7 +31,8 @@ typedef enum {
 typedef struct {
     Place default_place;
     Dtype default_dtype;
-    Dtype autocast;
+    Dtype autocast_dtype; // unknown if the back end chooses it
+    bool is_autocast;
     bool is_backend_enabled;
     bool expects_error;
     bool ignores_mismatch;
@@ -189,6 +190,9 @@ void execute_while(Evaluator *ev, const Node *loop);
 void execute_function(Evaluator *ev, const Node *definition);
 void execute_class(Evaluator *ev, const Node *definition);
 Value *define_function(Evaluator *ev, const Node *definition);
+
+// Sets the modes that hold inside a `with`, or in a function that has `context` as a decorator.
+void enter_context(Evaluator *ev, const Value *context, LibraryRole role);
 
 // What a context manager or fixture yields, with the modes that held there; or else `value`.
 Value *enter_generator(Evaluator *ev, Value *value);

@@ -211,8 +211,8 @@ static Tensor inherited_description(Evaluator *ev, const TensorCall *call)
         tensor = (Tensor){.is_origin_unknown = true};
     }
     bool is_random = call->word->traits & TRAIT_IS_RANDOM;
-    tensor.content = is_random ? ++ev->random_state : HASH_START;
     tensor.is_blank = call->word->traits & TRAIT_IS_BLANK;
+    tensor.content = is_random ? random_content(ev, call) : HASH_START + tensor.is_blank;
     return tensor;
 }
 

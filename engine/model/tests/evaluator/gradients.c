@@ -24,21 +24,33 @@ static Value *first_tensor(Evaluator *ev, Value *values)
     return NULL;
 }
 
-// With none given, it is the ones that a scalar loss starts from.
-static uint64_t upstream_content(Evaluator *ev, Value *upstream)
+// With none given it is ones, which the weights of a loss turn into themselves.
+static uint64_t upstream_content(Evaluator *ev, Value *outputs, Value *upstream)
 {
-    if (!value_is_given(upstream))
-        return HASH_START;
-    const Value *tensor = first_tensor(ev, upstream);
-    return tensor ? tensor->tensor->content : 0;
+    uint64_t content = HASH_START;
+    if (value_is_given(upstream)) {
+        const Value *given = first_tensor(ev, upstream);
+        content = given ? given->tensor->content : 0;
+    }
+    const Value *output = first_tensor(ev, outputs);
+    const Tensor *weights = output ? output->tensor->weights : NULL;
+    return weights && content == HASH_START ? weights->content : content;
+}
+
+static bool is_summed(const Lineage *forward, const Step *step)
+{
+    FOR_EACH(later, forward->steps) {
+        if ((*later)->summed == step)
+            return true;
+    }
+    return false;
 }
 
 static const Lineage *backward_lineage(Evaluator *ev, const Node *node, const Lineage *forward,
-                                       Value *upstream)
+                                       uint64_t content)
 {
     if (!forward)
         return NULL;
-    uint64_t content = upstream_content(ev, upstream);
     const Lineage *backward = forward->is_opaque ? lineage_opaque(ev, NULL) : NULL;
     size_t latest_order = ev->step_order;
     FOR_EACH(each, forward->steps) {
@@ -53,7 +65,8 @@ static const Lineage *backward_lineage(Evaluator *ev, const Node *node, const Li
         step->order += ev->step_order;
         latest_order = step->order > latest_order ? step->order : latest_order;
         step->upstream = content;
-        step->inputs = record_gradient(ev->recorder, step, site_in_test(ev, node));
+        step->inputs = record_gradient(ev->recorder, step, site_in_test(ev, node),
+                                       is_summed(forward, *each) ? INPUT_STRIDED : 0);
         backward = lineage_with_step(ev, backward, step);
     }
     ev->step_order = latest_order;
@@ -84,7 +97,8 @@ void run_backward(Evaluator *ev, const Node *node, Value *outputs, Value *upstre
     const Lineage *forward = joint_lineage(ev, outputs);
     if (!output || !forward)
         return;
-    const Lineage *backward = backward_lineage(ev, node, forward, upstream);
+    const Lineage *backward =
+        backward_lineage(ev, node, forward, upstream_content(ev, outputs, upstream));
     ev->gradients[output->tensor->place] = backward;
     FOR_EACH(leaf, forward->leaves)
         (*leaf)->tensor->gradient = gradient_for(ev, *leaf, backward);
@@ -96,8 +110,9 @@ Value *compute_gradients(Evaluator *ev, const Arguments *arguments)
     Value *inputs = argument(arguments, 1, "inputs");
     if (!outputs || !inputs)
         return value_unknown(ev, arguments->node);
-    const Lineage *backward = backward_lineage(ev, arguments->node, joint_lineage(ev, outputs),
-                                               argument(arguments, 2, "grad_outputs"));
+    uint64_t content = upstream_content(ev, outputs, argument(arguments, 2, "grad_outputs"));
+    const Lineage *backward =
+        backward_lineage(ev, arguments->node, joint_lineage(ev, outputs), content);
     ValueVec wanted = inputs->kind == VALUE_LIST ? inputs->items : (ValueVec){&inputs, 1, 1};
     Value *gradients = value_new(ev, VALUE_LIST);
     gradients->is_tuple = true;

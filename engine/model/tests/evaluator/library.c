@@ -129,7 +129,7 @@ static Value *pass_through(Evaluator *ev, Value *callee, const Arguments *argume
 static Value *copy_of(Evaluator *ev, Value *value)
 {
     if (value->tensor) {
-        bool is_leaf = value->lineage && value->lineage->leaves.count;
+        bool is_leaf = lineage_has_leaves(value->lineage);
         Value *copy = tensor_new(ev, *value->tensor, value->lineage);
         copy->lineage = lineage_with_leaves(ev, copy->lineage, (ValueVec){0});
         copy->tensor->base = NULL;
@@ -236,18 +236,50 @@ static Value *some_number(Evaluator *ev, Value *callee, const Arguments *argumen
     return value_some_number(ev, arguments->node);
 }
 
+// An object with the numbers that a table in the rules has for a dtype.
+static Value *numbers_of_dtype(Evaluator *ev, const Node *call, const char *table, Dtype dtype)
+{
+    Value *numbers = object_new(ev, NULL);
+    FOR_EACH_MEMBER(entry, yaml_get(setting(ev->settings, table), dtype_name(dtype))) {
+        Value *number = value_float(ev, 0);
+        number->site = site_here(ev, call);
+        if (str_to_double(&number->number, entry->text))
+            scope_put(ev, numbers->scope, entry->key, number);
+    }
+    return numbers;
+}
+
 static Value *number_limits(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
     (void)callee;
-    Value *limits = object_new(ev, NULL);
-    Str dtype = dtype_name(value_to_dtype(ev, argument(arguments, 0, NULL)));
-    FOR_EACH_MEMBER(limit, yaml_get(setting(ev->settings, "number_limits"), dtype)) {
-        Value *number = value_float(ev, 0);
-        number->site = site_here(ev, arguments->node);
-        if (str_to_double(&number->number, limit->text))
-            scope_put(ev, limits->scope, limit->key, number);
-    }
-    return limits;
+    return numbers_of_dtype(ev, arguments->node, "number_limits",
+                            value_to_dtype(ev, argument(arguments, 0, NULL)));
+}
+
+// Those of the coarsest among some tensors or dtypes.
+static Value *default_tolerances(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    DtypeSet dtypes = 0;
+    FOR_EACH(value, arguments->positional)
+        dtypes |=
+            DTYPE_BIT((*value)->tensor ? (*value)->tensor->dtype : value_to_dtype(ev, *value));
+    if (!(dtypes & ~DTYPES_EXACT))
+        return value_pair(ev, value_float(ev, 0), value_float(ev, 0));
+    Scope *numbers =
+        numbers_of_dtype(ev, arguments->node, "default_tolerances", coarsest_float(dtypes))->scope;
+    Value *rtol = scope_get(ev, numbers, S("rtol"));
+    Value *atol = scope_get(ev, numbers, S("atol"));
+    bool is_known = rtol && atol && arguments->keywords.entries.count == 0;
+    return is_known ? value_pair(ev, rtol, atol) : remember_call(ev, callee, arguments);
+}
+
+// `==` makes a comparison of it. What else it may be given to is not followed.
+static Value *approximate(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    Value *result = call_unknown(ev, callee, arguments);
+    result->text = callee->text;
+    result->arguments = remember_call(ev, callee, arguments)->arguments;
+    return result;
 }
 
 static Value *make_layer(Evaluator *ev, Value *callee, const Arguments *arguments)
@@ -307,6 +339,9 @@ static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_SKIP_NOW] = end_test,
     [LIBRARY_FAIL_NOW] = end_test,
     [LIBRARY_EXPECT_ERROR] = remember_call,
+    [LIBRARY_SUPPRESS] = remember_call,
+    [LIBRARY_APPROXIMATE] = approximate,
+    [LIBRARY_DEFAULT_TOLERANCES] = default_tolerances,
     [LIBRARY_ASSERT_TRUE] = assert_true,
     [LIBRARY_ASSERT_LESS] = assert_true,
     [LIBRARY_DEVICE] = make_device,

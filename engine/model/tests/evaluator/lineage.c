@@ -21,6 +21,16 @@ const Step *lineage_find(const Lineage *lineage, Callee callee, Place place)
     return NULL;
 }
 
+const Step *lineage_latest(const Lineage *lineage)
+{
+    const Step *latest = NULL;
+    for (size_t i = 0; lineage && i < lineage->steps.count; i++) {
+        if (!latest || lineage->steps.items[i]->order > latest->order)
+            latest = lineage->steps.items[i];
+    }
+    return latest;
+}
+
 // The copy has room for `more` steps.
 static Lineage *copy_of(Evaluator *ev, const Lineage *lineage, size_t more)
 {
@@ -83,7 +93,7 @@ const Lineage *lineage_with_step(Evaluator *ev, const Lineage *lineage, const St
 
 const Lineage *lineage_with_leaves(Evaluator *ev, const Lineage *lineage, ValueVec leaves)
 {
-    if (leaves.count == 0 && (!lineage || lineage->leaves.count == 0))
+    if (leaves.count == 0 && !lineage_has_leaves(lineage))
         return lineage;
     Lineage *changed = copy_of(ev, lineage, 0);
     changed->leaves = leaves;
@@ -95,6 +105,11 @@ const Lineage *lineage_opaque(Evaluator *ev, const Lineage *lineage)
     Lineage *opaque = copy_of(ev, lineage, 0);
     opaque->is_opaque = true;
     return opaque;
+}
+
+bool lineage_has_leaves(const Lineage *lineage)
+{
+    return lineage && lineage->leaves.count;
 }
 
 bool lineage_has_device_step(const Lineage *lineage)

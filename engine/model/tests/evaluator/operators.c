@@ -60,7 +60,7 @@ static Operands gather_operands(Evaluator *ev, const TensorCall *call)
     }
     operands.tensors = without_numbers(ev, operands.tensors);
     if (call->word->traits & TRAIT_IS_RANDOM)
-        operands.content = ++ev->random_state;
+        operands.content = random_content(ev, call);
     else if (!is_content_known)
         operands.content = 0;
     return operands;
@@ -73,8 +73,8 @@ static Place place_of(ValueVec tensors)
     bool has_unknown = tensors.count == 0;
     FOR_EACH(value, tensors) {
         const Tensor *tensor = (*value)->tensor;
-        if (tensor->place == PLACE_DEVICE)
-            return PLACE_DEVICE;
+        if (tensor->place == PLACE_DEVICE || tensor->place == PLACE_NO_DATA)
+            return tensor->place;
         has_unknown |= tensor->place == PLACE_UNKNOWN;
         has_host |= tensor->place == PLACE_HOST && tensor->layout.rank > 0;
     }
@@ -122,9 +122,17 @@ static Dtype promoted_dtype(ValueVec tensors)
     return all & DTYPE_BIT(DTYPE_UNKNOWN) ? DTYPE_UNKNOWN : widest(all);
 }
 
+static bool is_autocast(const Evaluator *ev, const TensorCall *call)
+{
+    return ev->modes.is_autocast && call->word->role == TENSOR_COMPUTES
+           && !(call->word->traits & (TRAIT_ELEMENTWISE | TRAIT_MOVES_DATA));
+}
+
 static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands *operands)
 {
     unsigned traits = call->word->traits;
+    if (traits & TRAIT_GIVES_QUANTIZED)
+        return DTYPE_UNKNOWN;
     const Value *chosen = argument(call->arguments, BY_KEYWORD, "dtype");
     if (value_is_given(chosen))
         return value_to_dtype(ev, chosen);
@@ -139,8 +147,8 @@ static Dtype result_dtype(Evaluator *ev, const TensorCall *call, const Operands 
         !is_custom(call) && (traits & (TRAIT_ELEMENTWISE | TRAIT_MOVES_DATA)) && !has_indices_first;
     if (!promotes && coarsest_input(operands->tensors))
         dtype = coarsest_input(operands->tensors);
-    if (dtype == DTYPE_FLOAT32 && ev->modes.autocast)
-        return ev->modes.autocast;
+    if (dtype == DTYPE_FLOAT32 && is_autocast(ev, call))
+        return ev->modes.autocast_dtype;
     if (!(DTYPE_BIT(dtype) & DTYPES_EXACT))
         return dtype;
     if (call->word->callee.is_direct || call->word->is_layer || (traits & TRAIT_QUANTIZES))
@@ -218,6 +226,21 @@ static unsigned call_traits(Evaluator *ev, const TensorCall *call)
            | (call->word->callee.is_direct ? INPUT_DIRECT : 0);
 }
 
+static bool rearranges(const TensorCall *call, const Value *result, ValueVec inputs)
+{
+    if (call->word->role == TENSOR_CONTIGUOUS)
+        return !layout_is_contiguous(&inputs.items[0]->tensor->layout);
+    return call->word->role == TENSOR_COMPUTES && (call->word->traits & TRAIT_MOVES_DATA)
+           && !result->tensor->base;
+}
+
+static const Step *summed_step(const TensorCall *call, ValueVec inputs)
+{
+    bool sums =
+        (call->word->traits & TRAIT_SUMS) && layout_count(&inputs.items[0]->tensor->layout) > 1;
+    return sums ? lineage_latest(inputs.items[0]->lineage) : NULL;
+}
+
 void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inputs)
 {
     Place place = place_of(inputs);
@@ -233,6 +256,11 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
         .selects = call->word->role == TENSOR_COMPUTES && (call->word->traits & TRAIT_MOVES_DATA),
         .is_bypassed = place == PLACE_DEVICE && running_place(ev, call, place) == PLACE_HOST,
         .is_dtype_guessed = result->tensor->is_dtype_guessed,
+        .hides_precision =
+            !result->tensor->dtype
+            && (is_autocast(ev, call) || (call->word->traits & TRAIT_GIVES_QUANTIZED)),
+        .rearranges = rearranges(call, result, inputs),
+        .summed = summed_step(call, inputs),
         .is_write_guessed =
             writes_to_arguments(call) && written_arguments(ev, call, inputs).count == 0,
         .moves_data =
@@ -248,6 +276,19 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
     result->lineage = lineage_with_step(ev, result->lineage, step);
 }
 
+static const Tensor *loss_weights(const Evaluator *ev, const TensorCall *call, ValueVec tensors)
+{
+    if ((call->word->traits & TRAIT_SUMS) && call->self)
+        return call->self->tensor->weights;
+    if (tensors.count != 2
+        || !str_eq(call->word->callee.name, vocabulary_infix(ev->vocabulary, S("*"), false)))
+        return NULL;
+    bool is_first_weighted = lineage_has_leaves(tensors.items[0]->lineage);
+    if (is_first_weighted == lineage_has_leaves(tensors.items[1]->lineage))
+        return NULL;
+    return tensors.items[is_first_weighted ? 1 : 0]->tensor;
+}
+
 static Tensor describe_result(Evaluator *ev, const TensorCall *call, const Operands *operands)
 {
     const Value *device = argument(call->arguments, BY_KEYWORD, "device");
@@ -258,6 +299,7 @@ static Tensor describe_result(Evaluator *ev, const TensorCall *call, const Opera
         .is_dtype_chosen = value_is_given(argument(call->arguments, BY_KEYWORD, "dtype")),
         .content = operands->content,
         .layout = result_layout(call, operands->tensors),
+        .weights = loss_weights(ev, call, operands->tensors),
     };
     if (operands->tensors.count == 0 && !operands->has_unknown && !value_is_given(device))
         tensor.place = ev->modes.default_place;
@@ -265,6 +307,9 @@ static Tensor describe_result(Evaluator *ev, const TensorCall *call, const Opera
         tensor.is_dtype_chosen |= (*value)->tensor->is_dtype_chosen;
         tensor.is_dtype_guessed |= (*value)->tensor->is_dtype_guessed;
         tensor.is_origin_unknown |= (*value)->tensor->is_origin_unknown;
+        // What comes of an empty input may well be empty.
+        tensor.is_origin_unknown |=
+            tensor.layout.has_unknown_rank && layout_count(&(*value)->tensor->layout) == 0;
     }
     if (call->word->traits & (TRAIT_GIVES_BOOL | TRAIT_GIVES_INDEX))
         tensor.is_dtype_guessed = false;
@@ -287,11 +332,8 @@ static size_t extra_results(Evaluator *ev, const TensorCall *call, const Operand
 static Value *indices_beside(Evaluator *ev, const Value *values)
 {
     Step *step = NEW(ev->arena, Step);
-    *step = (Step){0};
-    FOR_EACH(each, values->lineage->steps) {
-        if ((*each)->order > step->order)
-            *step = **each;
-    }
+    const Step *latest = lineage_latest(values->lineage);
+    *step = latest ? *latest : (Step){0};
     step->dtype = DTYPE_INT64;
     step->order = ++ev->step_order;
     Value *indices = tensor_new(ev, *values->tensor, lineage_with_step(ev, values->lineage, step));

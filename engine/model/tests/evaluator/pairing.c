@@ -19,6 +19,21 @@ static const Step *latest_own_step(const Lineage *own, const Lineage *other, Pla
     return latest;
 }
 
+// For a reference that only puts elements into another order.
+static bool is_rearranged_only_on_device(const Lineage *reference, const Lineage *result)
+{
+    bool is_on_device = false;
+    for (size_t i = 0; reference && i < reference->steps.count; i++) {
+        const Step *step = reference->steps.items[i];
+        if (!step->rearranges || has_step(result, step))
+            continue;
+        if (step->place != PLACE_DEVICE || lineage_find(result, step->callee, PLACE_DEVICE))
+            return false;
+        is_on_device = true;
+    }
+    return is_on_device;
+}
+
 static Reference reference_for(const Step *step, const Lineage *own, const Value *other)
 {
     const Step *on_device = lineage_find(other->lineage, step->callee, PLACE_DEVICE);
@@ -31,7 +46,10 @@ static Reference reference_for(const Step *step, const Lineage *own, const Value
     if (latest)
         return latest->place == PLACE_HOST ? REFERENCE_OTHER_CODE : REFERENCE_UNKNOWN;
     bool is_opaque = value_is_unknown(other) || (other->lineage && other->lineage->is_opaque);
-    return is_opaque ? REFERENCE_UNKNOWN : REFERENCE_OTHER_CODE;
+    if (is_opaque)
+        return REFERENCE_UNKNOWN;
+    return is_rearranged_only_on_device(other->lineage, own) ? REFERENCE_DEVICE
+                                                             : REFERENCE_OTHER_CODE;
 }
 
 static bool ran_only_on_host(const Step *step, const Lineage *own, const Lineage *other)
@@ -121,10 +139,22 @@ static bool has_unknown_precision(const Value *side)
     return is_unknown;
 }
 
+static bool hides_precision(const Lineage *lineage)
+{
+    for (size_t i = 0; lineage && i < lineage->steps.count; i++) {
+        if (lineage->steps.items[i]->hides_precision)
+            return true;
+    }
+    return false;
+}
+
 static void find_dtype(Evaluator *ev, Comparison *comparison, const Value *result,
                        const Value *reference)
 {
     comparison->dtype = computed_dtype(result, reference);
+    // Neither the reference nor the row tells the dtype then.
+    if (!comparison->dtype && hides_precision(result->lineage))
+        return;
     bool may_be_coarser = !is_certain(result) || comparison->only_moves
                           || has_unknown_precision(result) || has_unknown_precision(reference);
     if (may_be_coarser && comparison->dtype == DTYPE_FLOAT32
@@ -149,12 +179,19 @@ bool is_result(const Value *value)
     return value->tensor || (value_is_unknown(value) && (value->lineage || value->is_from_data));
 }
 
+static bool has_no_data(const Value *value)
+{
+    return value->tensor && value->tensor->place == PLACE_NO_DATA;
+}
+
 void compare_pair(Evaluator *ev, Comparison comparison, const Value *a, const Value *b)
 {
     bool takes_tolerances =
         comparison.rtol.state >= TOLERANCE_GIVEN || comparison.atol.state >= TOLERANCE_GIVEN;
     bool is_unknown = value_is_unknown(a) && value_is_unknown(b) && takes_tolerances;
     if (!a->tensor && !b->tensor && !a->lineage && !b->lineage && !is_unknown)
+        return;
+    if (has_no_data(a) || has_no_data(b))
         return;
     comparison.only_moves = true;
     add_pairings(ev, &comparison, a, b);

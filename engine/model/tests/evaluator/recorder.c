@@ -185,11 +185,12 @@ const Inputs *record_call(Recorder *recorder, const Step *step, Site site, Value
     return &entry->use->inputs;
 }
 
-const Inputs *record_gradient(Recorder *recorder, const Step *step, Site site)
+const Inputs *record_gradient(Recorder *recorder, const Step *step, Site site, unsigned traits)
 {
     Inputs *inputs = &entry_for(recorder, step, site)->use->inputs;
-    if (step->inputs)
-        recorder->novelty += inputs_merge(recorder->arena, inputs, step->inputs);
+    Inputs more = step->inputs ? *step->inputs : (Inputs){0};
+    more.traits |= traits;
+    recorder->novelty += inputs_merge(recorder->arena, inputs, &more);
     return inputs;
 }
 

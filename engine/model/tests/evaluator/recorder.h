@@ -12,7 +12,7 @@ TestCase recorded_test(const Recorder *recorder);
 // These give the inputs of all calls of that operator in that place so far.
 const Inputs *record_call(Recorder *recorder, const Step *step, Site site, ValueVec tensors,
                           unsigned traits, const Map *keywords);
-const Inputs *record_gradient(Recorder *recorder, const Step *step, Site site);
+const Inputs *record_gradient(Recorder *recorder, const Step *step, Site site, unsigned traits);
 
 void record_comparison(Recorder *recorder, const Comparison *comparison);
 void record_obstacle(Recorder *recorder, Obstacle obstacle);

@@ -7,13 +7,32 @@ static Layout reduced_layout(const TensorCall *call, Layout layout)
     const Value *keep = argument(call->arguments, 2, "keepdim");
     if (!value_is_given(axes))
         return keep ? layout_unknown() : (Layout){0};
-    int axis = layout_axis(&layout, value_integer_or(axes, MAX_RANK));
-    if (axis < 0 || layout.has_unknown_rank)
+    ValueVec listed = axes->kind == VALUE_LIST ? axes->items : (ValueVec){&axes, 1, 1};
+    if (listed.count == 0 || axes->is_incomplete || layout.has_unknown_rank)
         return layout_unknown();
-    if (keep && value_truth(keep) == TRUTH_YES)
-        layout.sizes[axis] = 1;
-    else
-        layout_remove_axis(&layout, axis);
+    bool is_reduced[MAX_RANK] = {0};
+    FOR_EACH(each, listed) {
+        int axis = layout_axis(&layout, value_integer_or(*each, MAX_RANK));
+        if (axis < 0)
+            return layout_unknown();
+        is_reduced[axis] = true;
+    }
+    for (int axis = layout.rank - 1; axis >= 0; axis--) {
+        if (is_reduced[axis] && keep && value_truth(keep) == TRUTH_YES)
+            layout.sizes[axis] = 1;
+        else if (is_reduced[axis])
+            layout_remove_axis(&layout, axis);
+    }
+    return layout_contiguous(layout);
+}
+
+static Layout batch_layout(const Layout *input)
+{
+    if (input->rank < 2 || input->has_unknown_rank)
+        return layout_unknown();
+    Layout layout = {0};
+    for (int axis = 0; axis < input->rank; axis++)
+        layout_add_axis(&layout, axis == 0 ? input->sizes[0] : -1);
     return layout_contiguous(layout);
 }
 
@@ -73,6 +92,8 @@ Layout result_layout(const TensorCall *call, ValueVec tensors)
         return reduced_layout(call, layout);
     if (traits & TRAIT_KEEPS_SHAPE)
         return layout_contiguous(layout);
+    if (traits & TRAIT_KEEPS_BATCH)
+        return batch_layout(&layout);
     if ((traits & TRAIT_MULTIPLIES_MATRICES) && tensors.count > 1)
         return product_layout(tensors.items[tensors.count - 2]->tensor->layout,
                               &VEC_LAST(tensors)->tensor->layout);

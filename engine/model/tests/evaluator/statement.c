@@ -100,16 +100,25 @@ static void execute_try(Evaluator *ev, const Node *statement)
         ev->flow = flow;
 }
 
-static void enter_context(Evaluator *ev, const Value *context)
+static void enter_autocast(Evaluator *ev, const Arguments *options)
 {
-    LibraryRole role = value_role(ev, context);
+    const Value *enabled = options ? argument(options, BY_KEYWORD, "enabled") : NULL;
+    ev->modes.is_autocast = !enabled || value_truth(enabled) != TRUTH_NO;
+    ev->modes.autocast_dtype = value_to_dtype(ev, options ? argument(options, 1, "dtype") : NULL);
+}
+
+void enter_context(Evaluator *ev, const Value *context, LibraryRole role)
+{
     if (context->kind == VALUE_DEVICE)
         ev->modes.default_place = value_place(ev, context);
     ev->modes.is_backend_enabled |= role == LIBRARY_DEVICE_SCOPE;
     ev->modes.expects_error |= role == LIBRARY_EXPECT_ERROR;
-    if (role == LIBRARY_AUTOCAST) {
-        const Value *dtype = argument(context->arguments, 1, "dtype");
-        ev->modes.autocast = value_is(dtype, VALUE_DTYPE) ? dtype->dtype : DTYPE_BFLOAT16;
+    if (role == LIBRARY_AUTOCAST)
+        enter_autocast(ev, context->arguments);
+    if (role == LIBRARY_SUPPRESS && context->arguments) {
+        FOR_EACH(error, context->arguments->positional)
+            ev->modes.ignores_mismatch |=
+                setting_lists(ev->settings, "mismatch_errors", (*error)->text);
     }
 }
 
@@ -136,8 +145,13 @@ static void execute_with(Evaluator *ev, const Node *statement)
     ValueVec objects = {0};
     Modes modes = ev->modes;
     FOR_ROLE(item, statement, ROLE_ITEM) {
-        Value *context = evaluate(ev, node_child(item, ROLE_VALUE));
-        enter_context(ev, context);
+        const Node *spelling = node_child(item, ROLE_VALUE);
+        Value *context = evaluate(ev, spelling);
+        // A back end has its own versions of the library's contexts, under the same names.
+        LibraryRole role = value_role(ev, context);
+        if (!role && !context->is_generator)
+            role = vocabulary_role(ev->vocabulary, call_name(spelling));
+        enter_context(ev, context, role);
         Value *entered = call_own_method(ev, item, context, S("__enter__"));
         if (entered)
             VEC_PUSH(ev->arena, &objects, context);

@@ -47,6 +47,13 @@ Value *tensor_overwrite(Evaluator *ev, Value *target, const Value *result)
     return target;
 }
 
+// The state of a generator that the test keeps for itself is not followed.
+uint64_t random_content(Evaluator *ev, const TensorCall *call)
+{
+    return value_is_given(argument(call->arguments, BY_KEYWORD, "generator")) ? 0
+                                                                              : ++ev->random_state;
+}
+
 static Value *unknown_size(Evaluator *ev, const Node *node)
 {
     Value *size = value_some_number(ev, node);
@@ -134,10 +141,9 @@ Value *dtype_attribute(Evaluator *ev, Dtype dtype, Str name)
 
 static Value *tensor_device(Evaluator *ev, const Node *node, const Tensor *tensor)
 {
-    StrVec names = setting_texts(ev->settings, tensor->place == PLACE_HOST ? "hosts" : "devices");
-    if (tensor->place == PLACE_UNKNOWN || names.count == 0)
-        return value_from_truth(ev, TRUTH_UNKNOWN, node);
-    return value_text(ev, VALUE_DEVICE, names.items[0]);
+    Str name = vocabulary_place_name(ev->vocabulary, tensor->place);
+    return name.len ? value_text(ev, VALUE_DEVICE, name)
+                    : value_from_truth(ev, TRUTH_UNKNOWN, node);
 }
 
 Value *tensor_attribute(Evaluator *ev, const Node *node, Value *tensor, Str name)
@@ -151,7 +157,7 @@ Value *tensor_attribute(Evaluator *ev, const Node *node, Value *tensor, Str name
     if (str_is(name, "grad"))
         return tensor_gradient(ev, tensor);
     if (str_is(name, "requires_grad"))
-        return value_bool(ev, tensor->lineage && tensor->lineage->leaves.count);
+        return value_bool(ev, lineage_has_leaves(tensor->lineage));
     if (setting_lists(ev->settings, "tensor_properties", name)) {
         Arguments self = arguments_of(ev, node, tensor, NULL);
         return call_tensor_function(ev, name, &self);

@@ -29,6 +29,8 @@ const Lineage *lineage_with_step(Evaluator *ev, const Lineage *lineage, const St
 const Lineage *lineage_with_leaves(Evaluator *ev, const Lineage *lineage, ValueVec leaves);
 const Lineage *lineage_opaque(Evaluator *ev, const Lineage *lineage);
 const Step *lineage_find(const Lineage *lineage, Callee callee, Place place);
+const Step *lineage_latest(const Lineage *lineage);
+bool lineage_has_leaves(const Lineage *lineage);
 bool lineage_has_device_step(const Lineage *lineage);
 bool lineage_computes(const Lineage *lineage); // rather than only moves data
 
@@ -37,6 +39,7 @@ bool lineage_computes(const Lineage *lineage); // rather than only moves data
 Value *tensor_new(Evaluator *ev, Tensor tensor, const Lineage *lineage);
 Value *tensor_from_unknown(Evaluator *ev, const Value *unknown);
 Value *tensor_part(Evaluator *ev, Value *tensor); // a row of it, or one of several results
+uint64_t random_content(Evaluator *ev, const TensorCall *call);
 Value *tensor_sizes(Evaluator *ev, const Value *tensor);
 Value *tensor_attribute(Evaluator *ev, const Node *node, Value *tensor, Str name); // or NULL
 Value *dtype_attribute(Evaluator *ev, Dtype dtype, Str name);                      // or NULL

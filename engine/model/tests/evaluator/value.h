@@ -49,19 +49,22 @@ typedef struct {
 } Arguments;
 
 // One call of an operator.
-typedef struct {
+typedef struct Step {
     Callee callee;
     Place place;
     Dtype dtype;      // of its result
     bool is_bypassed; // its tensors are on the device, but the back end is not switched on
     bool is_dtype_guessed;
+    bool hides_precision;  // quantizing, or autocast to a dtype that the test does not name
     bool is_write_guessed; // it gave no result, and may have written to any of its inputs
     bool selects;          // it moves data, but is no view or conversion
+    bool rearranges;       // it copies elements into another order
     bool moves_data;
-    bool is_differentiated; // a backward pass would go through it
-    size_t order;           // later calls have higher numbers
-    uint64_t upstream;      // for a gradient: the content that it started from
-    const Inputs *inputs;   // of all calls of this operator in this place
+    bool is_differentiated;    // a backward pass would go through it
+    size_t order;              // later calls have higher numbers
+    uint64_t upstream;         // for a gradient: the content that it started from
+    const Inputs *inputs;      // of all calls of this operator in this place
+    const struct Step *summed; // for a sum: what made its input, and gets an expanded gradient
 } Step;
 
 // How a value came about. Never changed once made.
@@ -78,7 +81,7 @@ typedef struct {
     bool is_difference; // so far only `a - b`
 } Claim;
 
-typedef struct {
+typedef struct Tensor {
     Place place;
     Dtype dtype;
     bool is_dtype_chosen;
@@ -90,6 +93,7 @@ typedef struct {
     Layout layout;
     Value *base; // what it is a view of
     Value *gradient;
+    const struct Tensor *weights; // the `w` of `(result * w).sum()`
 } Tensor;
 
 struct Value {
