@@ -46,7 +46,7 @@ class Finding:
     @property
     def lot(self) -> bytes:
         """A random rank that stays the same from run to run, so that labels stay usable."""
-        return hashlib.sha256("\t".join(self.key).encode()).digest()
+        return hashlib.sha256(" ".join(self.key).encode()).digest()
 
 
 @dataclass

@@ -97,6 +97,8 @@ static Unregistered judge_registered(Codebase *codebase, const Operator *op, Unr
 {
     found.kind = UNREGISTERED_OUTPUT;
     FOR_EACH(each, registrations) {
+        if (!str_eq((*each)->family, op->name))
+            continue;
         const Schema *schema = registration_schema(codebase, *each);
         const Schema *out =
             unregistered_output(codebase, op, found.backend, found.function, schema);

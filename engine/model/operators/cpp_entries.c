@@ -208,7 +208,7 @@ static Str unregistered_operator(Codebase *codebase, const Unit *unit)
 StrVec cpp_unit_operators(Codebase *codebase, const Unit *unit)
 {
     StrVec names = {0};
-    RegistrationVec registrations = cpp_unit_registrations(codebase, unit);
+    RegistrationVec registrations = unit_registrations(codebase, unit);
     FOR_EACH(each, registrations) {
         StrVec served = {&(*each)->family, 1};
         if ((*each)->form == REGISTERED_AS_STUB)

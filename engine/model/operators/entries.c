@@ -1,8 +1,9 @@
 #include "engine/model/operators/entries.h"
 
 typedef struct {
-    Map operators;   // unit to StrVec
-    Map definitions; // registration to UnitVec
+    Map operators;     // unit to StrVec
+    Map definitions;   // registration to UnitVec
+    Map registrations; // unit to RegistrationVec
 } Cache;
 
 static void *build_cache(Codebase *codebase)
@@ -51,8 +52,15 @@ UnitVec registration_units(Codebase *codebase, Registration *registration)
 
 RegistrationVec unit_registrations(Codebase *codebase, const Unit *unit)
 {
-    return is_python(unit) ? python_unit_registrations(codebase, unit)
-                           : cpp_unit_registrations(codebase, unit);
+    Cache *cache = codebase_model(codebase, build_cache);
+    RegistrationVec *found = map_get_pointer(&cache->registrations, unit);
+    if (!found) {
+        found = NEW(codebase->arena, RegistrationVec);
+        *found = is_python(unit) ? python_unit_registrations(codebase, unit)
+                                 : cpp_unit_registrations(codebase, unit);
+        map_put_pointer(codebase->arena, &cache->registrations, unit, found);
+    }
+    return *found;
 }
 
 bool unit_registers(Codebase *codebase, const Unit *unit)

@@ -14,7 +14,7 @@ UnitVec operator_entry_units(Codebase *codebase, Str name);
 // Also sets its `function`.
 UnitVec registration_units(Codebase *codebase, Registration *registration);
 
-// The registrations and stubs that name a definition.
+// The registrations and stubs that name a definition. Cached.
 RegistrationVec unit_registrations(Codebase *codebase, const Unit *unit);
 
 // Whether a registration is made inside it.

@@ -179,7 +179,7 @@ static Str module_operator(Codebase *codebase, Str path)
     FOR_EACH(unit, units) {
         if (!may_be_wrapper(codebase, *unit))
             continue;
-        RegistrationVec registrations = python_unit_registrations(codebase, *unit);
+        RegistrationVec registrations = unit_registrations(codebase, *unit);
         if (registrations.count)
             return registrations.items[0]->family;
         Str family = form_named(codebase, (*unit)->name).family;
@@ -243,7 +243,7 @@ static Str unregistered_operator(Codebase *codebase, const Backend *backend, con
 StrVec python_unit_operators(Codebase *codebase, const Unit *unit)
 {
     StrVec names = {0};
-    RegistrationVec registrations = python_unit_registrations(codebase, unit);
+    RegistrationVec registrations = unit_registrations(codebase, unit);
     FOR_EACH(each, registrations)
         strvec_add_once(codebase->arena, &names, (*each)->family);
     const Backend *backend = layout_kernel_backend(codebase, unit->path);
