@@ -21,7 +21,7 @@ tests:
   tensors:
     from_sizes: [rand, randn, zeros, ones, empty, new_zeros, new_ones, new_empty, randperm,
                  make_tensor, random_sample, standard_normal]
-    from_last_sizes: [randint, normal, uniform]
+    from_last_sizes: [randint, integers, normal, uniform]
     filled: [full, new_full]
     from_data: [tensor, as_tensor, from_numpy, array, asarray, scalar_tensor]
     legacy: [Tensor, FloatTensor, HalfTensor, BFloat16Tensor, DoubleTensor, IntTensor, LongTensor,
@@ -38,7 +38,8 @@ tests:
     clone: [clone]
     contiguous: [contiguous, ascontiguousarray]
     detach: [detach, data]
-    same: [pin_memory, share_memory, retain_grad, register_hook, record_stream]
+    same: [pin_memory, share_memory, retain_grad, record_stream]
+    hook: [register_hook]
     require_gradient: [requires_grad]
     backward: [backward]
     copy_into: [copy]
@@ -76,7 +77,7 @@ tests:
                  isclose, allclose, equal]
     gives_index: [argmax, argmin, argsort, argwhere, nonzero, count_nonzero, bucketize, searchsorted,
                   bincount, multinomial, one_hot, randint, randperm, tril_indices, triu_indices,
-                  int_repr]
+                  integers, int_repr, matrix_rank]
     gives_quantized: ["quantize_per_*", "_make_per_*_quantized_tensor", "_empty_*_quantized"]
     # A float even for integer inputs.
     gives_float: [div, divide, true_divide, truediv, reciprocal, sqrt, rsqrt, "exp*", "log*", sin, cos,
@@ -110,7 +111,7 @@ tests:
                  pixel_unshuffle, unflatten, real, imag, "view_as_*", "resolve_*", "*_copy", sort, topk]
     is_random: [rand, randn, randint, randperm, rand_like, randn_like, randint_like, normal, uniform,
                 random, bernoulli, exponential, multinomial, poisson, geometric, cauchy, log_normal,
-                "*dropout", make_tensor, random_sample, standard_normal]
+                "*dropout", make_tensor, random_sample, standard_normal, integers]
     # Made to be written to, and those of them whose elements are not set.
     is_blank: ["*empty*", "*zeros*"]
     is_unset: ["*empty*"]

@@ -11,6 +11,7 @@ tests:
   classes: ["Test*"]
   base_classes: ["*TestCase", "*TestBase"]
   set_up_methods: [setUpClass, setup_class, setUp, setup_method, setup]
+  tear_down_methods: [tearDown, teardown_method]
   module_set_up: [setup_module, setUpModule]
   fixture_file: conftest.py
   ignore_lists: [collect_ignore, collect_ignore_glob]  # in a fixture file
@@ -168,6 +169,8 @@ tests:
     default_dtype: [torch.set_default_dtype]
     autocast: ["*.autocast", autocast]
     seed: [torch.manual_seed, torch.random.manual_seed, numpy.random.seed]
+    # What these make has the functions of their module as its methods.
+    generator: [numpy.random.default_rng, numpy.random.RandomState]
     backward: [torch.autograd.backward]
     gradient: [torch.autograd.grad]
     # Functions that hand back an argument, one of its items, or a copy

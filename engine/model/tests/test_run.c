@@ -64,6 +64,16 @@ static void bind_axis(Evaluator *ev, const Axis *axis, size_t index)
     }
 }
 
+static void call_methods(Evaluator *ev, const char *list)
+{
+    StrVec names = setting_texts(ev->settings, list);
+    FOR_EACH(name, names) {
+        Value *method = find_member(ev, NULL, ev->row->self, *name);
+        if (method && ev->flow == FLOW_NEXT)
+            call_value(ev, method, &(Arguments){0});
+    }
+}
+
 static void set_up(Evaluator *ev, const TestPlan *plan)
 {
     if (plan->class) {
@@ -72,15 +82,23 @@ static void set_up(Evaluator *ev, const TestPlan *plan)
         for (size_t i = 0; i < attributes.count && plan->device.len; i++)
             scope_put(ev, self->scope, attributes.items[i],
                       value_text(ev, VALUE_STRING, plan->device));
-        StrVec names = setting_texts(ev->settings, "set_up_methods");
-        FOR_EACH(name, names) {
-            Value *method = find_member(ev, NULL, self, *name);
-            if (method && ev->flow == FLOW_NEXT)
-                call_value(ev, method, &(Arguments){0});
-        }
+        call_methods(ev, "set_up_methods");
     }
     FOR_EACH(name, plan->automatic_fixtures)
         row_value(ev, *name, NULL);
+}
+
+// What the test left behind may be compared here. Nothing else that happens here counts.
+static void tear_down(Evaluator *ev)
+{
+    if (ev->flow != FLOW_NEXT)
+        return;
+    if (ev->row->self)
+        call_methods(ev, "tear_down_methods");
+    for (size_t i = ev->row->fixture_results.count; i > 0; i--)
+        leave_generator(ev, ev->row->fixture_results.items[i - 1]);
+    if (ev->flow != FLOW_HALT)
+        ev->flow = FLOW_NEXT;
 }
 
 // With `is_diagonal` every axis is at the same position; else `number` counts through them all.
@@ -102,6 +120,7 @@ static void run_row(Runner *runner, Evaluator *ev, const TestPlan *plan, size_t 
     size_t comparisons = recorded_comparison_count(ev->recorder);
     set_up(ev, plan);
     call_with_fixtures(ev, plan->function, NULL);
+    tear_down(ev);
     // Tests that are in use do not raise, so something on the way here was misjudged.
     if (ev->flow == FLOW_RAISE && !runner->choices.reversed) {
         record_obstacle(ev->recorder, (Obstacle){OBSTACLE_RAISE, ev->raised_at});

@@ -156,6 +156,10 @@ Value *convert_tensor(Evaluator *ev, const TensorCall *call)
         if (!second || value_truth(second) != TRUTH_NO)
             require_gradient(ev, call->self);
         return call->self;
+    case TENSOR_HOOK:
+        require_gradient(ev, call->self);
+        call->self->tensor->hook = argument(call->arguments, 1, "hook");
+        return value_unknown(ev, call->arguments->node);
     case TENSOR_BACKWARD:
         run_backward(ev, call->arguments->node, call->self,
                      argument(call->arguments, 1, "gradient"));

@@ -55,6 +55,7 @@ struct Scope {
     const Value *function;
     Value *result;
     Value *yielded;
+    const Node *latest_yield;
     Modes modes_at_yield; // what a context manager or fixture sets up
     StrVec outer_names;   // `global` and `nonlocal`
 };
@@ -196,6 +197,9 @@ void enter_context(Evaluator *ev, const Value *context, LibraryRole role);
 
 // What a context manager or fixture yields, with the modes that held there; or else `value`.
 Value *enter_generator(Evaluator *ev, Value *value);
+
+// Runs again what follows the `yield`, now that the code in between has run.
+void leave_generator(Evaluator *ev, const Value *value);
 
 // The items that a loop visits: a long range is cut short.
 ValueVec loop_items(Evaluator *ev, Value *iterable);

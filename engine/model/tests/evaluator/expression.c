@@ -218,6 +218,7 @@ static Value *evaluate_yield(Evaluator *ev, const Node *node)
         ev->scope->yielded = value_new(ev, VALUE_LIST);
     ev->scope->yielded->is_generator = true;
     ev->scope->yielded->scope = ev->scope;
+    ev->scope->latest_yield = node;
     ev->scope->modes_at_yield = ev->modes;
     if (str_is(node->name, "yield"))
         list_add(ev, ev->scope->yielded, value);

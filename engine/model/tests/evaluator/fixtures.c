@@ -82,6 +82,7 @@ static Value *run_fixture(Evaluator *ev, Value *fixture, Str name)
     if (ev->row->self)
         scope_put(ev, request->scope, S("cls"), ev->row->plan->class);
     Value *result = call_with_fixtures(ev, fixture, request);
+    VEC_PUSH(ev->arena, &ev->row->fixture_results, result);
     return enter_generator(ev, result);
 }
 

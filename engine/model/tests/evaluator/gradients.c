@@ -100,8 +100,14 @@ void run_backward(Evaluator *ev, const Node *node, Value *outputs, Value *upstre
     const Lineage *backward =
         backward_lineage(ev, node, forward, upstream_content(ev, outputs, upstream));
     ev->gradients[output->tensor->place] = backward;
-    FOR_EACH(leaf, forward->leaves)
-        (*leaf)->tensor->gradient = gradient_for(ev, *leaf, backward);
+    FOR_EACH(leaf, forward->leaves) {
+        Tensor *tensor = (*leaf)->tensor;
+        tensor->gradient = gradient_for(ev, *leaf, backward);
+        if (tensor->hook) {
+            Arguments gradient = arguments_of(ev, node, tensor->gradient, NULL);
+            call_value(ev, tensor->hook, &gradient);
+        }
+    }
 }
 
 Value *compute_gradients(Evaluator *ev, const Arguments *arguments)

@@ -90,6 +90,14 @@ static Value *set_mode(Evaluator *ev, Value *callee, const Arguments *arguments)
     return remember_call(ev, callee, arguments);
 }
 
+static Value *make_generator(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    if (arguments->positional.count || arguments->keywords.entries.count)
+        set_mode(ev, callee, arguments);
+    Str module = str_without_suffix(callee->text, name_last_part(callee->text));
+    return external_value(ev, str_without_suffix(module, S(".")));
+}
+
 static Value *backward(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
     if (value_role(ev, callee) == LIBRARY_GRADIENT)
@@ -350,6 +358,7 @@ static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_DEFAULT_DEVICE] = set_mode,
     [LIBRARY_DEFAULT_DTYPE] = set_mode,
     [LIBRARY_AUTOCAST] = apply_mark,
+    [LIBRARY_GENERATOR] = make_generator,
     [LIBRARY_SEED] = set_mode,
     [LIBRARY_BACKWARD] = backward,
     [LIBRARY_GRADIENT] = backward,

@@ -1,6 +1,21 @@
 // The methods of lists, dictionaries and strings, and of values that may be tensors.
 #include "engine/model/tests/evaluator/tensor.h"
 
+// NULL if there is no such item.
+static Value *list_pop(Evaluator *ev, Value *list, const Value *index)
+{
+    ValueVec items = list->items;
+    int64_t count = (int64_t)items.count;
+    int64_t position = index ? value_integer_or(index, count) : -1;
+    position += position < 0 ? count : 0;
+    if (position < 0 || position >= count)
+        return NULL;
+    list->items = (ValueVec){items.items, (size_t)position, (size_t)position};
+    for (int64_t later = position + 1; later < count; later++)
+        list_add(ev, list, items.items[later]);
+    return items.items[position];
+}
+
 static Value *call_list_method(Evaluator *ev, Value *list, Str name, const Arguments *arguments)
 {
     Value *last = arguments->positional.count ? VEC_LAST(arguments->positional) : NULL;
@@ -18,10 +33,8 @@ static Value *call_list_method(Evaluator *ev, Value *list, Str name, const Argum
     }
     if (str_is(name, "copy"))
         return call_builtin(ev, S("list"), &(Arguments){.positional = {&list, 1, 1}});
-    if (str_is(name, "pop") && !last && list->items.count) {
-        list->items.capacity = --list->items.count;
-        return list->items.items[list->items.count];
-    }
+    if (str_is(name, "pop"))
+        return list_pop(ev, list, last);
     if (last && str_is(name, "remove")) {
         ValueVec items = list->items;
         list->items = (ValueVec){0};

@@ -55,7 +55,7 @@ static Operands gather_operands(Evaluator *ev, const TensorCall *call)
         if (!value->tensor)
             continue;
         VEC_PUSH(ev->arena, &operands.tensors, value);
-        is_content_known &= value->tensor->content != 0;
+        is_content_known &= value->tensor->content != 0 && !value->tensor->is_blank;
         operands.content = operands.content * HASH_START + value->tensor->content;
     }
     operands.tensors = without_numbers(ev, operands.tensors);

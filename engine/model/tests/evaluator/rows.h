@@ -30,6 +30,7 @@ struct Row {
     Value *self;
     Map values;   // by name: parameters, and fixtures once they have run
     Map requests; // by a fixture's name: its parameter
+    ValueVec fixture_results;
 };
 
 typedef VEC(TestPlan) TestPlanVec;

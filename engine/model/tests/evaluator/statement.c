@@ -75,13 +75,28 @@ static bool swallows_mismatch(Evaluator *ev, const Node *handler)
     return true;
 }
 
+// Later code can tell that the end of this block was reached: it jumps, or raises a flag.
+static bool signals_success(const Node *block)
+{
+    FOR_CHILD(statement, block) {
+        if (statement->kind == NODE_RETURN || statement->kind == NODE_BREAK)
+            return true;
+        if (node_is_named(node_child(node_child(statement, ROLE_VALUE), ROLE_VALUE), NODE_CONSTANT,
+                          "True"))
+            return true;
+    }
+    return false;
+}
+
 static void execute_try(Evaluator *ev, const Node *statement)
 {
     const Node *handler = node_child(statement, ROLE_HANDLER);
     Modes before = ev->modes;
     ev->modes.expects_missing_key =
         node_is_named(node_child(handler, ROLE_TYPE), NODE_NAME, "KeyError");
-    ev->modes.ignores_mismatch |= swallows_mismatch(ev, handler);
+    ev->modes.ignores_mismatch |= swallows_mismatch(ev, handler)
+                                  && !signals_success(node_child(statement, ROLE_BODY))
+                                  && !signals_success(node_child(statement, ROLE_ELSE));
     execute(ev, node_child(statement, ROLE_BODY));
     ev->modes.ignores_mismatch = before.ignores_mismatch;
     ev->modes.expects_missing_key = before.expects_missing_key;
@@ -130,6 +145,25 @@ Value *enter_generator(Evaluator *ev, Value *value)
     return value->items.items[0];
 }
 
+void leave_generator(Evaluator *ev, const Value *value)
+{
+    if (!value->is_generator || ev->flow != FLOW_NEXT)
+        return;
+    Scope *caller = ev->scope;
+    ev->scope = value->scope;
+    for (const Node *node = value->scope->latest_yield; node && node->kind != NODE_FUNCTION;
+         node = node_parent(node)) {
+        if (node->kind == NODE_TRY)
+            execute(ev, node_child(node, ROLE_FINALLY));
+        for (const Node *later = node->next; later && node_is(node_parent(node), NODE_BLOCK);
+             later = later->next)
+            execute(ev, later);
+    }
+    ev->scope = caller;
+    if (ev->flow != FLOW_HALT)
+        ev->flow = FLOW_NEXT;
+}
+
 // NULL if the object has none. All that it takes beyond itself is None: no error has occurred.
 static Value *call_own_method(Evaluator *ev, const Node *node, Value *object, Str name)
 {
@@ -142,7 +176,7 @@ static Value *call_own_method(Evaluator *ev, const Node *node, Value *object, St
 
 static void execute_with(Evaluator *ev, const Node *statement)
 {
-    ValueVec objects = {0};
+    ValueVec contexts = {0};
     Modes modes = ev->modes;
     FOR_ROLE(item, statement, ROLE_ITEM) {
         const Node *spelling = node_child(item, ROLE_VALUE);
@@ -153,13 +187,14 @@ static void execute_with(Evaluator *ev, const Node *statement)
             role = vocabulary_role(ev->vocabulary, call_name(spelling));
         enter_context(ev, context, role);
         Value *entered = call_own_method(ev, item, context, S("__enter__"));
-        if (entered)
-            VEC_PUSH(ev->arena, &objects, context);
+        VEC_PUSH(ev->arena, &contexts, context);
         assign(ev, node_child(item, ROLE_TARGET), entered ? entered : enter_generator(ev, context));
     }
     execute(ev, node_child(statement, ROLE_BODY));
-    for (size_t i = objects.count; i > 0 && ev->flow == FLOW_NEXT; i--)
-        call_own_method(ev, statement, objects.items[i - 1], S("__exit__"));
+    for (size_t i = contexts.count; i > 0 && ev->flow == FLOW_NEXT; i--) {
+        call_own_method(ev, statement, contexts.items[i - 1], S("__exit__"));
+        leave_generator(ev, contexts.items[i - 1]);
+    }
     if (ev->flow == FLOW_RAISE && ev->modes.expects_error)
         ev->flow = FLOW_NEXT;
     ev->modes = modes;

@@ -14,6 +14,7 @@ Value *tensor_new(Evaluator *ev, Tensor tensor, const Lineage *lineage)
     value->tensor = NEW(ev->arena, Tensor);
     *value->tensor = tensor;
     value->tensor->gradient = NULL;
+    value->tensor->hook = NULL;
     value->lineage = lineage;
     return value;
 }

@@ -93,6 +93,7 @@ typedef struct Tensor {
     Layout layout;
     Value *base; // what it is a view of
     Value *gradient;
+    Value *hook;                  // it is given the gradient
     const struct Tensor *weights; // the `w` of `(result * w).sum()`
 } Tensor;
 
