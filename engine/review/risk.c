@@ -257,6 +257,14 @@ static StrVec unverified_items(const Reviewer *reviewer)
     return ids;
 }
 
+// The profile expects YAML lists of operators, and this revision keeps them elsewhere.
+static bool lacks_operator_lists(const Reviewer *reviewer, const OperatorChanges *changes)
+{
+    Codebase *head = reviewer->revisions.head;
+    return changes->operators.count && setting_texts(layout_of(head)->cpp, "lists").count
+           && !registry_has_lists(head);
+}
+
 void list_limitations(Reviewer *reviewer, const OperatorChanges *changes)
 {
     add_limitation(reviewer, reviewer->request->remark);
@@ -267,6 +275,8 @@ void list_limitations(Reviewer *reviewer, const OperatorChanges *changes)
     OperatorVec operators = described_operators(&others, reviewer, changes);
     for (size_t i = 0; i < operators.count && !reviewer->request->is_audit; i++)
         list_operator_limits(reviewer, operators.items[i]);
+    if (lacks_operator_lists(reviewer, changes))
+        add_limitation(reviewer, say(reviewer, "limitations.no_operator_lists", NULL));
     list_excluded_files(reviewer);
     add_listing(reviewer, "limitations.left_out", S(""), reviewer->left_out);
     add_listing(reviewer, "limitations.unverified", S(""), unverified_items(reviewer));

@@ -156,6 +156,19 @@ static Str capitalized(Arena *arena, Str text)
 }
 
 // "New operator: adds `a`; changes `b` (4 files, +42 -0)."
+// A name that an earlier file has too is given with its folders.
+static StrVec changed_file_names(Arena *arena, const Change *change)
+{
+    StrVec names = {0};
+    Map seen = {0};
+    FOR_EACH(file, change->files) {
+        Str name = path_name(file->path);
+        VEC_PUSH(arena, &names, map_has(&seen, name) ? file->path : name);
+        map_put(arena, &seen, name, NULL);
+    }
+    return names;
+}
+
 static Text describe_change(const Reviewer *reviewer, const OperatorNames *names)
 {
     const struct {
@@ -177,9 +190,7 @@ static Text describe_change(const Reviewer *reviewer, const OperatorNames *names
         text_append(arena, &what, verb_and_names(reviewer, clauses[i].verb, clauses[i].names));
     }
     if (what.count == 0) {
-        StrVec paths = {0};
-        FOR_EACH(file, reviewer->change->files)
-            VEC_PUSH(arena, &paths, path_name(file->path));
+        StrVec paths = changed_file_names(arena, reviewer->change);
         what = paths.count ? verb_and_names(reviewer, "summary.changes", paths)
                            : say(reviewer, "title.empty", NULL);
     }

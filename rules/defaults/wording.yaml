@@ -69,6 +69,7 @@ wording:
   limitations:
     restriction: "`{operator}` states:"
     shapes: "`{operator}` is not tested with these shapes: {list}."
+    no_operator_lists: "The tree has no YAML list of operators, so whether its C++ kernels are registered is not checked."
     excluded: "Not reviewed, as `paths.exclude` lists them:"
     left_out: "Left out by `--only` or `--skip`: {list}."
     unverified: "Not verified: {list}."

@@ -183,6 +183,13 @@ class Summary(unittest.TestCase):
         repo.commit("Add sqrt", tree([*names, "sqrt"]))
         self.assertIn("**Regression risk**: Low", repo.run().stdout)
 
+    def test_a_tree_without_its_operator_list_says_so(self):
+        kernel = "src/ATen/native/xpu/Unary.cpp"
+        text = "void kernel() {{ {} }}\nREGISTER_XPU_DISPATCH(sin_stub, &kernel);\n"
+        repo = Repo(self, {kernel: text.format("")})
+        repo.commit("Launch the kernel", {kernel: text.format("launch();")})
+        self.assertIn("no YAML list of operators", repo.run().stdout)
+
     def test_what_is_to_be_done_to_one_line_is_one_action(self):
         repo = Repo(self)
         pair = "bool same(std::string a, std::string b) {\n  return a == b;\n}\n"
