@@ -17,6 +17,7 @@ install(FILES ${SHELL_FILES}/prcheck.bash RENAME prcheck
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY rules DESTINATION ${CMAKE_INSTALL_DATADIR}/prcheck)
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # Under /usr, Debian's zsh looks in a folder of its own. The prefix is known only when installing.

@@ -74,6 +74,9 @@ static bool is_explained(const CheckContext *cx, const Judged *judged)
     const Comparison *comparison = judged->comparison;
     const Tolerance *culprit = judged->verdict.culprit;
     const Node *number = culprit ? culprit->site.node : NULL;
+    // A helper's tolerances are meant for floats, so only the test can say why integers get them.
+    if (judged->verdict.width == WIDTH_ON_INTEGERS)
+        return check_is_explained(cx, comparison->anchor.node);
     const Node *helper = node_enclosing(comparison->site.node, NODE_FUNCTION);
     bool is_passed_in = number && !node_contains(helper, number)
                         && (node_function(number) || number->tree != comparison->site.node->tree);

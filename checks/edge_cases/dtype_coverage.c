@@ -18,6 +18,9 @@ static DtypeSet missing_dtypes(const CheckContext *cx, DtypeSet allowed, DtypeSe
     DtypeSet required = listed(cx, "required") & allowed;
     if (required)
         return required & ~tested;
+    // Tests that run all the required dtypes show that its checks were read too narrowly.
+    if (!(listed(cx, "required") & ~tested))
+        return 0;
     size_t wanted = allowed & DTYPES_FLOAT ? 1 : setting_count(cx->settings, "integer_dtypes");
     return (size_t)__builtin_popcount(tested & allowed) >= wanted ? 0 : allowed & ~tested;
 }

@@ -16,8 +16,9 @@ items:
       torch.testing.assert_close(actual.cpu(), expected, rtol=1e-5, atol=1e-5)
     settings:
       # A comment above a test, or its docstring, explains a wide tolerance if it has one of these.
-      explained_by: [toleran, rtol, atol, precis, accura, rounding, rounded, round-off, roundoff, error, accumul, ulp, loose, relax,
-                     wide, numeric, approxim, 精度, 误差, 容差]
+      explained_by: [toleran, rtol, atol, precis, inaccura, accurate, loss of accura, loses accura,
+                     rounding, rounded, round-off, roundoff, error, accumul, ulp, loose, relax, wide,
+                     numerical diff, numerical noise, approxim, 精度, 误差, 容差]
       # Whether a comment on the comparison itself needs one of them too.
       explanation_always_asks: true
     messages:
