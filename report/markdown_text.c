@@ -284,18 +284,8 @@ void markdown_add_text(Buf *out, Text text, MarkdownPlace place)
     flush_code(&writer);
 }
 
-static void add_single_part(Buf *out, TextKind kind, Str content)
-{
-    TextPart part = {.kind = kind, .text = content};
-    markdown_add_text(out, (Text){.items = &part, .count = 1}, (MarkdownPlace){0});
-}
-
 void markdown_add_prose(Buf *out, Str prose)
 {
-    add_single_part(out, TEXT_PROSE, prose);
-}
-
-void markdown_add_code(Buf *out, Str code)
-{
-    add_single_part(out, TEXT_CODE, code);
+    TextPart part = {.kind = TEXT_PROSE, .text = prose};
+    markdown_add_text(out, (Text){.items = &part, .count = 1}, (MarkdownPlace){0});
 }

@@ -14,7 +14,6 @@ typedef struct {
 // Ends with a line feed only if the text ends with a code block.
 void markdown_add_text(Buf *out, Text text, MarkdownPlace place);
 void markdown_add_prose(Buf *out, Str prose);
-void markdown_add_code(Buf *out, Str code);
 
 // A fenced block of lines that are safe already, with a fence that none of them can close.
 void markdown_add_block(Buf *out, Str lines, Str info, size_t indent);

@@ -17,33 +17,64 @@ static void report_unless_excused(CheckContext *cx, const Report *report)
         check_report(cx, report);
 }
 
+// Of an `auto` whose type is unknown: the built-in indices are 32-bit, and so are their sums.
+static bool is_deduced(const Node *at, Type type)
+{
+    return type.name.len == 0 && node_is_named(node_child(at, ROLE_TYPE), NODE_TYPE, "auto");
+}
+
+// What `at` keeps in 32 bits, if anything.
+static Quantity narrowed(Codebase *codebase, const Yaml *settings, const Node *at, Type type,
+                         const Node *value)
+{
+    if (!value)
+        return QUANTITY_NONE;
+    bool is_narrow = is_deduced(at, type) ? is_built_in_index_arithmetic(codebase, settings, value)
+                                          : type_is_narrow_integer(settings, type);
+    return is_narrow ? expression_quantity(codebase, settings, value) : QUANTITY_NONE;
+}
+
+static const Node *initial_value(const Node *variable)
+{
+    const Node *value = node_child(variable, ROLE_VALUE);
+    return value ? value : node_child(variable, ROLE_ARGUMENT);
+}
+
+// A kernel has one thread index. If that was 32-bit already, spelling it again is no new fault.
+static bool had_narrow_thread_index(const CheckContext *cx, const Node *at)
+{
+    Codebase *base = cx->revisions->base;
+    Str kernel = node_name(node_enclosing(at, NODE_FUNCTION));
+    const Tree *before = cx->codebase == base ? NULL : codebase_tree(base, cx->file->old_path);
+    FOR_DESCENDANT(node, before && kernel.len ? before->root : NULL) {
+        if (node->kind == NODE_VARIABLE
+            && str_eq(node_name(node_enclosing(node, NODE_FUNCTION)), kernel)
+            && narrowed(base, cx->settings, node, expression_type(base, node), initial_value(node))
+                   == QUANTITY_THREAD_INDEX)
+            return true;
+    }
+    return false;
+}
+
 static void judge(CheckContext *cx, const Node *at, Str name, Type type, const Node *value)
 {
-    // Of an `auto` whose type is unknown: the built-in indices are 32-bit, and so are their sums.
-    bool is_deduced =
-        type.name.len == 0 && node_is_named(node_child(at, ROLE_TYPE), NODE_TYPE, "auto");
-    if (!value || (!is_deduced && !type_is_narrow_integer(cx->settings, type)))
+    Quantity quantity = narrowed(cx->codebase, cx->settings, at, type, value);
+    if (!quantity || (quantity == QUANTITY_ELEMENT_COUNT && !is_gpu_code(cx, at))
+        || (quantity == QUANTITY_THREAD_INDEX && had_narrow_thread_index(cx, at)))
         return;
-    Quantity quantity = expression_quantity(cx->codebase, cx->settings, value);
-    if (!quantity
-        || (is_deduced && !is_built_in_index_arithmetic(cx->codebase, cx->settings, value)))
-        return;
-    if (quantity == QUANTITY_ELEMENT_COUNT && !is_gpu_code(cx, at))
-        return;
+    Str type_name = is_deduced(at, type) ? S("unsigned") : type.name;
     report_unless_excused(
         cx,
         &(Report){.message = quantity == QUANTITY_THREAD_INDEX ? "thread-index" : "element-count",
                   .at = at,
-                  .args = {{"name", name}, {"type", is_deduced ? S("unsigned") : type.name}}});
+                  .args = {{"name", name}, {"type", type_name}}});
 }
 
 static void on_variable(CheckContext *cx, const Node *variable)
 {
-    const Node *value = node_child(variable, ROLE_VALUE);
-    if (!value)
-        value = node_child(variable, ROLE_ARGUMENT);
-    if (value)
-        judge(cx, variable, variable->name, expression_type(cx->codebase, variable), value);
+    if (initial_value(variable))
+        judge(cx, variable, variable->name, expression_type(cx->codebase, variable),
+              initial_value(variable));
 }
 
 static void on_assign(CheckContext *cx, const Node *assignment)
