@@ -30,6 +30,29 @@ static bool is_old_call(const CheckContext *cx, const TritonFault *fault)
     return now > 0 && now <= count_alike(cx->revisions->base, cx->file->old_path, fault);
 }
 
+// Only a value's first fault is reported. If that shifts from one untouched line to another, the
+// value was computed in half precision all along.
+static bool has_only_shifted(const CheckContext *cx, const TritonFault *fault)
+{
+    if (cx->codebase != cx->revisions->head || fault->kind > FAULT_HALF_CHAIN
+        || !str_eq(fault->site.path, cx->path) || !cx->file->old_path.len)
+        return false;
+    uint32_t old_line = changed_file_old_line(cx->file, node_line(fault->site.node));
+    uint32_t old_source = changed_file_old_line(cx->file, node_line(fault->source.node));
+    if (!old_line || !old_source)
+        return false;
+    bool had_fault = false;
+    TritonFaultVec before = triton_review(cx->revisions->base, cx->file->old_path)->faults;
+    FOR_EACH(other, before) {
+        if (other->kind > FAULT_HALF_CHAIN || node_line(other->source.node) != old_source)
+            continue;
+        if (node_line(other->site.node) == old_line)
+            return false;
+        had_fault = true;
+    }
+    return had_fault;
+}
+
 static void report(CheckContext *cx, const TritonFault *fault)
 {
     const Node *node = fault->site.node;
@@ -48,7 +71,7 @@ static void on_file(CheckContext *cx)
 {
     TritonFaultVec faults = triton_faults(cx);
     FOR_EACH(fault, faults) {
-        if (MESSAGES[fault->kind])
+        if (MESSAGES[fault->kind] && !has_only_shifted(cx, fault))
             report(cx, fault);
     }
     add_kernel_evidence(cx, "promotes", triton_review(cx->codebase, cx->path)->kernels);
