@@ -26,24 +26,19 @@ static const char *const messages[WIDTH_COUNT] = {
     [WIDTH_ABSURD] = "absurd",
 };
 
-static bool is_changed(const CheckContext *cx, Site site)
-{
-    const ChangedFile *file = site.node ? change_file(cx->revisions->change, site.path) : NULL;
-    return file && changed_file_touches(file, node_line(site.node), node_last_line(site.node));
-}
-
 // Where the author has to look: the number if it is the test's own or all that changed, else the
 // comparison if that changed, else the call in the test.
 static Site finding_site(const CheckContext *cx, const TestRun *run, const Comparison *comparison,
                          const Tolerance *culprit)
 {
+    const Change *change = cx->revisions->change;
     Site number = culprit ? culprit->site : (Site){0};
     if (number.node && node_contains(comparison->site.node, number.node))
         number = comparison->site;
     bool is_own = node_contains(run->test.function.node, number.node);
-    if (is_changed(cx, number) && (is_own || !is_changed(cx, comparison->anchor)))
+    if (site_is_changed(change, number) && (is_own || !site_is_changed(change, comparison->anchor)))
         return number;
-    if (is_changed(cx, comparison->site))
+    if (site_is_changed(change, comparison->site))
         return comparison->site;
     return comparison->anchor;
 }

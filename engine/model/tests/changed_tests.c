@@ -150,7 +150,7 @@ static bool was_in_base(Arena *arena, const Map *old, const TestRun *run, uint64
     return map_has(old, key_of(arena, hash, run)) || map_has(old, key_of(arena, hash, NULL));
 }
 
-static bool is_on_changed_line(const Change *change, Site site)
+bool site_is_changed(const Change *change, Site site)
 {
     const ChangedFile *file = site.node ? change_file(change, site.path) : NULL;
     return file && changed_file_touches(file, node_line(site.node), node_last_line(site.node));
@@ -163,7 +163,7 @@ static bool only_came_to_light(const Change *change, const TestRun *before,
     const Site sites[] = {comparison->site, comparison->anchor, comparison->rtol.site,
                           comparison->atol.site};
     for (size_t i = 0; i < COUNT_OF(sites); i++) {
-        if (is_on_changed_line(change, sites[i]))
+        if (site_is_changed(change, sites[i]))
             return false;
     }
     return before && !before->comparisons.count;

@@ -30,3 +30,6 @@ Obstacle changed_tests_obstacle(const Revisions *revisions);
 
 // The calls whose results the base compared in a test that the change deletes or disables.
 CalleeVec calls_losing_tests(const Revisions *revisions);
+
+// Whether the change touches one of its lines in the head. False for a site with no node.
+bool site_is_changed(const Change *change, Site site);
