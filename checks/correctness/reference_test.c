@@ -3,19 +3,13 @@
 #include "engine/model/tests/tolerance.h"
 
 static const char *const messages[GRADE_COUNT] = {
-    [GRADE_NO_TEST] = "no-test",
-    [GRADE_HOST_ONLY] = "never-on-device",
-    [GRADE_SKIPPED] = "skipped",
-    [GRADE_NOT_COMPARED] = "not-compared",
-    [GRADE_BOTH_ON_HOST] = "both-on-host",
-    [GRADE_BOTH_ON_DEVICE] = "both-on-device",
-    [GRADE_EXACT_FLOATS] = "exact-floats",
-    [GRADE_NO_TOLERANCES] = "no-tolerances",
-    [GRADE_OPINFO_ONLY] = "opinfo-only",
-    [GRADE_RANDOM] = "no-reference-possible",
-    [GRADE_OTHER_REFERENCE] = "other-reference",
-    [GRADE_EXACT_MOVE] = "exact-move",
-    [GRADE_OTHER_COMPARISON] = "other-comparison",
+    [GRADE_NO_TEST] = "no-test",           [GRADE_HOST_ONLY] = "never-on-device",
+    [GRADE_SKIPPED] = "skipped",           [GRADE_NOT_COMPARED] = "not-compared",
+    [GRADE_BOTH_ON_HOST] = "both-on-host", [GRADE_BOTH_ON_DEVICE] = "both-on-device",
+    [GRADE_EXACT_FLOATS] = "exact-floats", [GRADE_NO_TOLERANCES] = "no-tolerances",
+    [GRADE_OPINFO_ONLY] = "opinfo-only",   [GRADE_RANDOM] = "no-reference-possible",
+    [GRADE_NO_TENSOR] = "gives-no-tensor", [GRADE_OTHER_REFERENCE] = "other-reference",
+    [GRADE_EXACT_MOVE] = "exact-move",     [GRADE_OTHER_COMPARISON] = "other-comparison",
 };
 
 static void report_fault(CheckContext *cx, const Operator *op, const TouchedOperator *touched,

@@ -60,19 +60,20 @@ static void add_lines(const Reader *reader, Buf *out, Str text)
     }
 }
 
-static bool text_explains(const Reader *reader, const Buf *lines, bool must_name_topic)
+static bool names_topic(const Reader *reader, Str text)
 {
-    Str text = buf_text(lines);
-    if (!is_prose(reader, text))
-        return false;
-    if (!must_name_topic)
-        return true;
     Str lowered = str_lower(reader->scratch, text);
     FOR_EACH(word, reader->topic.words) {
         if (str_contains(lowered, *word))
             return true;
     }
     return false;
+}
+
+static bool text_explains(const Reader *reader, const Buf *lines, bool must_name_topic)
+{
+    Str text = buf_text(lines);
+    return is_prose(reader, text) && (!must_name_topic || names_topic(reader, text));
 }
 
 // The index of the first comment that ends on or after `line`.
@@ -123,23 +124,50 @@ static bool docstring_explains(const Reader *reader, const Node *function)
     return text_explains(reader, &lines, true);
 }
 
-// A comment may stand above the decorators, between them, or above the signature.
+// A list in a decorator whose rows have lines of their own, as those of `parametrize` do.
+static const Node *table_in(const Node *decorator)
+{
+    FOR_DESCENDANT(node, decorator) {
+        if (node->kind == NODE_LIST && node_line(node->first_child) > node_line(node))
+            return node;
+    }
+    return NULL;
+}
+
+// A comment may stand above the decorators, between them, or above the signature. In a table, only
+// one above the first row speaks for all rows.
 static bool function_is_explained(const Reader *reader, const Node *function)
 {
     const Node *start = node_child(function, ROLE_PARAMETER);
+    uint32_t first_line = node_line(function);
     uint32_t last_line = node_line(start ? start : function);
     FOR_ROLE(decorator, function, ROLE_DECORATOR) {
+        const Node *table = table_in(decorator);
+        if (table
+            && lines_are_explained(reader, first_line, node_line(table->first_child) - 1, true))
+            return true;
+        if (table)
+            first_line = node_last_line(decorator) + 1;
         if (node_last_line(decorator) > last_line)
             last_line = node_last_line(decorator);
     }
-    return lines_are_explained(reader, node_line(function), last_line, true)
+    return lines_are_explained(reader, first_line, last_line, true)
            || docstring_explains(reader, function);
+}
+
+// Whatever is said about `ATOL = 0.05` is said about a tolerance.
+static bool assigns_to_topic(const Reader *reader, const Node *statement)
+{
+    const Node *assignment = statement ? statement->first_child : NULL;
+    if (!node_is(assignment, NODE_ASSIGN))
+        return false;
+    return names_topic(reader, node_text(node_child(assignment, ROLE_TARGET)));
 }
 
 static bool statement_is_explained(const Reader *reader, const Node *node)
 {
-    bool asks = reader->topic.always_asks;
     const Node *statement = node_statement(node);
+    bool asks = reader->topic.always_asks && !assigns_to_topic(reader, statement);
     bool is_signature = node_is(statement, NODE_FUNCTION);
     // Each line on which a part of the statement around the node begins: entries of a table too.
     for (const Node *part = node; part && part != statement; part = part->parent) {
@@ -169,6 +197,9 @@ static bool node_is_explained(const Reader *reader, const Node *node)
         return true;
     for (const Node *outer = node; outer; outer = outer->parent) {
         if (outer->kind == NODE_FUNCTION && function_is_explained(reader, outer))
+            return true;
+        if (outer->kind == NODE_IF
+            && lines_are_explained(reader, node_line(outer), node_line(outer), true))
             return true;
     }
     return false;

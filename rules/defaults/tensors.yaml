@@ -68,7 +68,7 @@ tests:
     is_float: [is_floating_point]
     is_complex: [is_complex]
     is_contiguous: [is_contiguous]
-    query: [stride, data_ptr, storage_offset, untyped_storage, get_device, is_pinned,
+    query: [stride, data_ptr, storage_offset, storage, untyped_storage, get_device, is_pinned,
             is_conj, is_neg, result_type]
 
   traits:
@@ -298,11 +298,42 @@ tests:
     unique_dim_consecutive: [unique_consecutive]
     unsafe_index: [index]
     "upsample_*": [interpolate, Upsample]
+    upsample_bicubic2d_aa: [upsample_bicubic2d]
+    upsample_bilinear2d_aa: [upsample_bilinear2d]
     upsample_bilinear2d: [UpsamplingBilinear2d]
     upsample_nearest2d: [UpsamplingNearest2d]
     vector_norm: [norm]
     view: [reshape, flatten]
     zero: [zeros, zeros_like]
+  # Calls that run one of several operators, by a mode and the rank of their input. Any other
+  # mode or rank counts for all operators that `spellings` gives the call.
+  choices:
+    interpolate:
+      keyword: mode
+      position: 3
+      default: nearest
+      operators: &resampling !open
+        nearest 3: upsample_nearest1d
+        nearest 4: upsample_nearest2d
+        nearest 5: upsample_nearest3d
+        nearest-exact 3: upsample_nearest_exact1d
+        nearest-exact 4: upsample_nearest_exact2d
+        nearest-exact 5: upsample_nearest_exact3d
+        linear 3: upsample_linear1d
+        bilinear 4: upsample_bilinear2d
+        bicubic 4: upsample_bicubic2d
+        trilinear 5: upsample_trilinear3d
+    upsample:
+      keyword: mode
+      position: 2
+      default: nearest
+      operators: *resampling
+    pad:
+      keyword: mode
+      position: 2
+      default: constant
+      operators: !open
+        constant: constant_pad_nd
 
   # PyTorch's lists of dtypes for tests. Arguments are added to the list.
   dtype_groups: !open

@@ -81,6 +81,10 @@ items:
         status: WARN
         text: "`{operator}` runs here, but gives random or unset values, which no reference can match."
         action: "Confirm that the test checks the shape, dtype and distribution of what `{operator}` gives."
+      gives-no-tensor:
+        status: WARN
+        text: "`{operator}` is called here, but computes no tensor that a reference could match."
+        action: "Confirm that the test checks what `{operator}` answers, raises or changes."
       in-place-not-run:
         status: WARN
         text: "`{overload}` is newly registered, but no test calls `{operator}` in place."

@@ -17,8 +17,9 @@ items:
     settings:
       # A comment above a test, or its docstring, explains a wide tolerance if it has one of these.
       explained_by: [toleran, rtol, atol, precis, inaccura, accurate, loss of accura, loses accura,
-                     rounding, rounded, round-off, roundoff, error, accumul, ulp, loose, relax, wide,
-                     numerical diff, numerical noise, approxim, 精度, 误差, 容差]
+                     rounding, rounded, round-off, roundoff, " error", accumulation, accumulate, ulp,
+                     accumulating, loose, relax, " wide", numerical diff, numerical noise, approxim,
+                     精度, 误差, 容差]
       # Whether a comment on the comparison itself needs one of them too.
       explanation_always_asks: true
     messages:

@@ -25,7 +25,7 @@ items:
         action: "Test `{operator}` with more shapes, such as `(7, 13)`, `(1, 64)` and `(2, 3, 5)`."
       only-empty:
         status: WARN
-        text: "`{operator}` is tested only with empty inputs."
+        text: "each call of `{operator}` that reaches the device has an empty input."
         action: "Test `{operator}` with shapes that hold elements, such as `(128, 256)` and `(7, 13)`."
       unverified:
         status: WARN

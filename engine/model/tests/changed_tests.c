@@ -156,17 +156,26 @@ bool site_is_changed(const Change *change, Site site)
     return file && changed_file_touches(file, node_line(site.node), node_last_line(site.node));
 }
 
+static bool is_reworded(const Change *change, const Comparison *comparison)
+{
+    return site_is_changed(change, comparison->site)
+           || site_is_changed(change, comparison->rtol.site)
+           || site_is_changed(change, comparison->atol.site);
+}
+
 // In a test that did not run, or could not be followed, the base shows no comparison to match.
 static bool only_came_to_light(const Change *change, const TestRun *before,
                                const Comparison *comparison)
 {
-    const Site sites[] = {comparison->site, comparison->anchor, comparison->rtol.site,
-                          comparison->atol.site};
-    for (size_t i = 0; i < COUNT_OF(sites); i++) {
-        if (site_is_changed(change, sites[i]))
-            return false;
+    if (!before || is_reworded(change, comparison) || site_is_changed(change, comparison->anchor))
+        return false;
+    Comparison without_dtype = *comparison;
+    without_dtype.dtype = DTYPE_UNKNOWN;
+    FOR_EACH(old, before->comparisons) {
+        if (hash_wording(*old) == hash_wording(&without_dtype))
+            return true;
     }
-    return before && !before->comparisons.count;
+    return !before->comparisons.count;
 }
 
 NewComparisonVec new_comparisons(const Revisions *revisions)
@@ -174,8 +183,12 @@ NewComparisonVec new_comparisons(const Revisions *revisions)
     const ChangedTests *changed = changed_tests(revisions);
     Arena *arena = revisions->head->arena;
     Map old = {0};
+    Map in_test_bodies = {0}; // so that a test which is turned into a helper stays old
     FOR_EACH(run, changed->base) {
         FOR_EACH(comparison, (*run)->comparisons) {
+            if (node_contains((*run)->test.function.node, (*comparison)->site.node))
+                map_put(arena, &in_test_bodies, key_of(arena, hash_wording(*comparison), NULL),
+                        NULL);
             remember(arena, &old, changed, *run, hash_wording(*comparison));
             remember(arena, &old, changed, *run, hash_tolerances(*comparison));
         }
@@ -184,7 +197,12 @@ NewComparisonVec new_comparisons(const Revisions *revisions)
     FOR_EACH(run, changed->head) {
         const TestRun *before = map_get_pointer(&changed->counterparts, *run);
         FOR_EACH(comparison, (*run)->comparisons) {
-            if (was_in_base(arena, &old, *run, hash_wording(*comparison))
+            uint64_t wording = hash_wording(*comparison);
+            bool has_stayed =
+                !is_reworded(revisions->change, *comparison)
+                && !node_contains((*run)->test.function.node, (*comparison)->site.node)
+                && map_has(&in_test_bodies, key_of(arena, wording, NULL));
+            if (has_stayed || was_in_base(arena, &old, *run, wording)
                 || only_came_to_light(revisions->change, before, *comparison))
                 continue;
             bool kept = was_in_base(arena, &old, *run, hash_tolerances(*comparison));

@@ -42,8 +42,11 @@ bool operator_broadcasts(const Operator *op)
 
 bool operator_takes_tensors(const Operator *op)
 {
+    bool has_registered = false;
+    FOR_EACH(schema, op->schemas)
+        has_registered |= is_registered(op, *schema);
     FOR_EACH(schema, op->schemas) {
-        if (tensor_input_count(*schema) > 0)
+        if (tensor_input_count(*schema) > 0 && (is_registered(op, *schema) || !has_registered))
             return true;
     }
     return op->schemas.count == 0;

@@ -16,7 +16,8 @@ typedef enum {
     GRADE_NO_TOLERANCES,
     GRADE_UNVERIFIED,
     GRADE_OPINFO_ONLY,
-    GRADE_RANDOM, // it runs, but there is no reference for random or unset values
+    GRADE_RANDOM,    // it runs, but there is no reference for random or unset values
+    GRADE_NO_TENSOR, // it runs, but gives no tensor to compare
     GRADE_OTHER_REFERENCE,
     GRADE_EXACT_MOVE,
     GRADE_OTHER_COMPARISON,

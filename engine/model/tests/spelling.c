@@ -49,6 +49,16 @@ static void add_public_names(Arena *arena, const Yaml *settings, StrVec *keys, S
     add_with_aliases(arena, settings, keys, name);
 }
 
+static StrVec keys_without(Arena *arena, StrVec keys, StrVec unwanted)
+{
+    StrVec rest = {0};
+    FOR_EACH(key, keys) {
+        if (!strvec_has(unwanted, *key))
+            VEC_PUSH(arena, &rest, *key);
+    }
+    return rest;
+}
+
 static void add_symbols(Arena *arena, Spellings *spellings, const Yaml *table, bool is_unary)
 {
     FOR_EACH_MEMBER(entry, table) {
@@ -83,8 +93,11 @@ Spellings operator_spellings(Codebase *codebase, Str name, const Operator *op)
     Spellings spellings = {0};
     add_public_names(arena, settings, &spellings.calls, name);
     Str forward;
-    if (str_cut(&forward, NULL, name, setting_text(settings, "backward_mark")))
+    if (str_cut(&forward, NULL, name, setting_text(settings, "backward_mark"))) {
         add_public_names(arena, settings, &spellings.gradients_of, forward);
+        // A pattern such as `upsample_*` matches both, but a forward call runs no backward kernel.
+        spellings.calls = keys_without(arena, spellings.calls, spellings.gradients_of);
+    }
     for (size_t i = 0; op && i < op->entries.count; i++) {
         const Node *entry = op->entries.items[i].node;
         if (entry && entry->tree->language == LANG_PYTHON)

@@ -49,6 +49,9 @@ Value *layer_new(Evaluator *ev, Str name, const Arguments *arguments)
     if (value_is_given(dtype))
         parameter.dtype = value_to_dtype(ev, dtype);
     layer->inner = tensor_new(ev, parameter, NULL);
+    Arguments *options = NEW(ev->arena, Arguments);
+    *options = arguments_after(ev, NULL, arguments);
+    layer->arguments = options;
     return layer;
 }
 
@@ -62,12 +65,14 @@ Value *layer_parameter(Evaluator *ev, Value *layer)
 static Value *apply_named(Evaluator *ev, const Value *callee, const Arguments *arguments)
 {
     TensorWord word = *vocabulary_tensor_word(ev->vocabulary, callee->text);
-    if (callee->kind == VALUE_LAYER)
-        word = *vocabulary_tensor_word(ev->vocabulary, word.callee.key);
+    Value *first = argument(arguments, 0, "input");
+    if (callee->kind == VALUE_LAYER) {
+        const TensorWord *general = vocabulary_tensor_word(ev->vocabulary, word.callee.key);
+        word = *chosen_operator(ev, general, callee->arguments, first);
+    }
     word.callee.is_direct = callee->is_product;
     word.is_layer = callee->kind == VALUE_LAYER;
     word.role = TENSOR_COMPUTES;
-    Value *first = argument(arguments, 0, NULL);
     // A layer that is given indices computes in the dtype of its weights.
     Arguments all = *arguments;
     if (word.is_layer && first && first->tensor

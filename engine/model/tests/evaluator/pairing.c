@@ -152,6 +152,12 @@ static void find_dtype(Evaluator *ev, Comparison *comparison, const Value *resul
                        const Value *reference)
 {
     comparison->dtype = computed_dtype(result, reference);
+    // With both sides on the device, either may be the reference, and the coarser sets the error.
+    if ((DTYPE_BIT(comparison->dtype) & DTYPES_FLOAT)
+        && latest_own_step(reference->lineage, result->lineage, PLACE_DEVICE)) {
+        Dtype other = computed_dtype(reference, result);
+        comparison->dtype = coarsest_float(DTYPE_BIT(comparison->dtype) | DTYPE_BIT(other));
+    }
     // Neither the reference nor the row tells the dtype then.
     if (!comparison->dtype && hides_precision(result->lineage))
         return;

@@ -222,5 +222,6 @@ Value *call_tensor_function(Evaluator *ev, Str name, const Arguments *arguments)
     const Comparer *comparer = vocabulary_comparer(ev->vocabulary, name);
     if (comparer)
         return call_comparer(ev, name, comparer, arguments);
+    call.word = chosen_operator(ev, call.word, arguments, call.self);
     return apply_rule(ev, &call);
 }

@@ -48,6 +48,10 @@ void tensor_set_attribute(Evaluator *ev, Value *tensor, Str name, Value *value);
 // Makes `target`, and what it is a view of, hold `result`. Gives `target`.
 Value *tensor_overwrite(Evaluator *ev, Value *target, const Value *result);
 
+// The word of the one operator that these options select, or else `word`.
+const TensorWord *chosen_operator(Evaluator *ev, const TensorWord *word, const Arguments *options,
+                                  const Value *input);
+
 Value *call_tensor_function(Evaluator *ev, Str name, const Arguments *arguments);
 
 // What a value names, if it is a device or a dtype; else unknown.
