@@ -1,8 +1,8 @@
-#include <malloc.h>
 #include <signal.h>
 
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "engine/base/heap.h"
 
 static ExitCode run(Invocation *invocation, StrVec words)
 {
@@ -19,24 +19,12 @@ static ExitCode run(Invocation *invocation, StrVec words)
     return command_write(invocation, S("-"), text) ? EXIT_GATE_PASSES : EXIT_NO_REVIEW;
 }
 
-// Scratch arenas come and go thousands of times. By default glibc hands their pages back each time,
-// and faulting them in again took a fifth of an audit.
-static void keep_freed_memory(void)
-{
-#ifdef M_TRIM_THRESHOLD
-    const int mebibyte = 1024 * 1024;
-    mallopt(M_TRIM_THRESHOLD, 64 * mebibyte);
-    mallopt(M_MMAP_THRESHOLD, 8 * mebibyte);
-    mallopt(M_TOP_PAD, mebibyte);
-#endif
-}
-
 int main(int argc, char **argv)
 {
     // A closed pipe or a file size limit becomes a failed write, which is reported.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    keep_freed_memory();
+    heap_tune();
 
     // Freeing it all at exit would only cost time; being static keeps it from looking like a leak.
     static Arena *volatile arena;

@@ -4,7 +4,7 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-set(base arena buf error file map path str vec)
+set(base arena buf error file heap map path str vec)
 list(TRANSFORM base REPLACE ".+" "engine/base/\\0.c")
 add_executable(pack_rules cmake/pack_rules.c engine/config/yaml_read.c engine/config/yaml_tree.c
                ${base})

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/heap.h"
+
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define WITH_ASAN
@@ -25,7 +27,7 @@
 enum {
     ALIGNMENT = 8,
     FIRST_BLOCK_SIZE = 8 * 1024,
-    LARGEST_BLOCK_SIZE = 512 * 1024,
+    LARGEST_BLOCK_SIZE = 256 * 1024,
 };
 
 typedef struct Block {
@@ -87,23 +89,32 @@ static char *add_block(Arena *arena, size_t size)
     Block *block = malloc(sizeof *block + size);
     if (!block)
         out_of_memory();
+    heap_note_growth();
     block->next = arena->blocks;
     arena->blocks = block;
     ASAN_POISON_MEMORY_REGION(block->bytes, size);
     return block->bytes;
 }
 
+static char *take_from_new_block(Arena *arena, size_t size)
+{
+    // A large object gets its own block, so that the current one is not wasted.
+    size_t block_size = arena->next_block_size;
+    if (size > block_size / 4)
+        return add_block(arena, size);
+    char *memory = add_block(arena, block_size);
+    arena->free_space = memory + size;
+    arena->free_size = block_size - size;
+    // Each file has an arena, and the unused end of its last block is resident too: grow slowly.
+    if (block_size < LARGEST_BLOCK_SIZE)
+        arena->next_block_size += block_size / 4;
+    return memory;
+}
+
 static char *take(Arena *arena, size_t size)
 {
-    if (size > arena->free_size) {
-        // A large object gets its own block, so that the current one is not wasted.
-        if (size > arena->next_block_size / 2)
-            return add_block(arena, size);
-        arena->free_space = add_block(arena, arena->next_block_size);
-        arena->free_size = arena->next_block_size;
-        if (arena->next_block_size < LARGEST_BLOCK_SIZE)
-            arena->next_block_size *= 2;
-    }
+    if (size > arena->free_size)
+        return take_from_new_block(arena, size);
     char *memory = arena->free_space;
     arena->free_space += size;
     arena->free_size -= size;
