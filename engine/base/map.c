@@ -1,60 +1,43 @@
 #include "engine/base/map.h"
 
-#include <limits.h>
+#include "engine/base/quick_hash.h"
 
 enum {
-    LARGEST_UNHASHED = 8, // most maps are this small, and comparing their keys costs less
+    MOST_WITHOUT_SLOTS = 8, // most maps are this small, and trying each entry costs less
     FIRST_SLOT_COUNT = 32,
+    HALF_BITS = 32,
 };
 
-static uint64_t mixed(uint64_t hash, uint64_t bytes)
+static inline uint64_t hash_of(Str key)
 {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-    hash = (hash ^ bytes) * golden_ratio;
-    return hash ^ (hash >> 29);
+    return quick_hash_text(HASH_START, key);
 }
 
-// Eight bytes at a time. Unlike str_hash it differs between platforms, and never reaches an output.
-static uint64_t hash_of(Str key)
+// Up to eight bytes, the hash and the length tell keys apart.
+static inline bool has_key(const MapEntry *entry, Str key, uint64_t hash)
 {
-    uint64_t hash = key.len;
-    uint64_t bytes = 0;
-    if (key.len < sizeof bytes) {
-        for (size_t i = 0; i < key.len; i++)
-            bytes = bytes << CHAR_BIT | (unsigned char)key.ptr[i];
-        return mixed(hash, bytes);
-    }
-    for (size_t at = 0; at + sizeof bytes < key.len; at += sizeof bytes) {
-        memcpy(&bytes, key.ptr + at, sizeof bytes);
-        hash = mixed(hash, bytes);
-    }
-    memcpy(&bytes, key.ptr + key.len - sizeof bytes, sizeof bytes);
-    return mixed(hash, bytes);
+    return entry->hash == hash && entry->key.len == key.len
+           && (key.len <= sizeof hash || memcmp(entry->key.ptr, key.ptr, key.len) == 0);
 }
 
 static size_t first_slot(const Map *map, uint64_t hash)
 {
-    return (size_t)(hash ^ (hash >> 32)) & (map->slot_count - 1);
+    return (size_t)(hash ^ (hash >> HALF_BITS)) & (map->slot_count - 1);
 }
 
-static MapEntry *find_in_turn(const Map *map, Str key)
+static inline MapEntry *find(const Map *map, Str key, uint64_t hash)
 {
-    FOR_EACH(entry, map->entries) {
-        if (str_eq(entry->key, key))
-            return entry;
+    if (map->slot_count == 0) {
+        FOR_EACH(entry, map->entries) {
+            if (has_key(entry, key, hash))
+                return entry;
+        }
+        return NULL;
     }
-    return NULL;
-}
-
-static MapEntry *find(const Map *map, Str key)
-{
-    if (map->slot_count == 0)
-        return find_in_turn(map, key);
-    uint64_t hash = hash_of(key);
     size_t mask = map->slot_count - 1;
     for (size_t slot = first_slot(map, hash); map->slots[slot]; slot = (slot + 1) & mask) {
         MapEntry *entry = &map->entries.items[map->slots[slot] - 1];
-        if (entry->hash == hash && str_eq(entry->key, key))
+        if (has_key(entry, key, hash))
             return entry;
     }
     return NULL;
@@ -62,10 +45,7 @@ static MapEntry *find(const Map *map, Str key)
 
 static void index_entry(Map *map, size_t index)
 {
-    MapEntry *entry = &map->entries.items[index];
-    if (entry->hash == 0)
-        entry->hash = hash_of(entry->key);
-    size_t slot = first_slot(map, entry->hash);
+    size_t slot = first_slot(map, map->entries.items[index].hash);
     while (map->slots[slot])
         slot = (slot + 1) & (map->slot_count - 1);
     map->slots[slot] = (uint32_t)index + 1;
@@ -79,48 +59,58 @@ static void grow(Arena *arena, Map *map)
         index_entry(map, i);
 }
 
+static const MapEntry *look_up(const Map *map, Str key)
+{
+    return map->entries.count ? find(map, key, hash_of(key)) : NULL;
+}
+
 void *map_get(const Map *map, Str key)
 {
-    const MapEntry *entry = find(map, key);
+    const MapEntry *entry = look_up(map, key);
     return entry ? entry->value : NULL;
 }
 
 bool map_has(const Map *map, Str key)
 {
-    return find(map, key) != NULL;
+    return look_up(map, key) != NULL;
 }
 
-static void add(Arena *arena, Map *map, Str key, const void *value)
+static void add(Arena *arena, Map *map, MapEntry entry)
 {
-    VEC_PUSH(arena, &map->entries, (MapEntry){key, (void *)value});
+    VEC_PUSH(arena, &map->entries, entry);
     if (map->entries.count * 2 <= map->slot_count)
         index_entry(map, map->entries.count - 1);
-    else if (map->entries.count > LARGEST_UNHASHED)
+    else if (map->entries.count > MOST_WITHOUT_SLOTS)
         grow(arena, map);
 }
 
 void map_put(Arena *arena, Map *map, Str key, const void *value)
 {
-    MapEntry *entry = find(map, key);
+    uint64_t hash = hash_of(key);
+    MapEntry *entry = find(map, key, hash);
     if (entry)
         entry->value = (void *)value;
     else
-        add(arena, map, key, value);
+        add(arena, map, (MapEntry){key, (void *)value, hash});
 }
 
 void *map_get_pointer(const Map *map, const void *key)
 {
-    return map_get(map, (Str){(const char *)&key, sizeof key});
+    Str address = {(const char *)&key, sizeof key};
+    const MapEntry *entry = find(map, address, hash_of(address));
+    return entry ? entry->value : NULL;
 }
 
 void map_put_pointer(Arena *arena, Map *map, const void *key, const void *value)
 {
-    MapEntry *entry = find(map, (Str){(const char *)&key, sizeof key});
+    Str address = {(const char *)&key, sizeof key};
+    uint64_t hash = hash_of(address);
+    MapEntry *entry = find(map, address, hash);
     if (entry) {
         entry->value = (void *)value;
         return;
     }
     const void **kept = NEW(arena, const void *);
     *kept = key;
-    add(arena, map, (Str){(const char *)kept, sizeof key}, value);
+    add(arena, map, (MapEntry){{(const char *)kept, sizeof key}, (void *)value, hash});
 }

@@ -1,6 +1,7 @@
 #include "engine/model/hygiene/passages.h"
 
 #include "engine/base/map.h"
+#include "engine/base/quick_hash.h"
 #include "engine/model/regions.h"
 #include "engine/syntax/shape.h"
 
@@ -10,11 +11,6 @@ typedef struct {
     PassageVec passages;
     uint32_t next_token; // the first that is in no passage yet
 } Splitter;
-
-static uint64_t hash_number(uint64_t hash, uint64_t number)
-{
-    return str_hash(hash, (Str){(const char *)&number, sizeof number});
-}
 
 static bool is_docstring_statement(const Node *node)
 {
@@ -26,16 +22,16 @@ static uint64_t hash_name(uint64_t hash, Arena *arena, Map *locals, const Node *
     // Callers may pass a parameter by its name.
     bool is_interface = node->kind == NODE_PARAMETER && node_is(node->parent, NODE_FUNCTION);
     if (is_interface)
-        hash = str_hash(hash, node->name);
+        hash = quick_hash_text(hash, node->name);
     if (!var_is_local(node->var) || node->kind == NODE_IMPORT_NAME)
-        return str_hash(hash, node->name);
+        return quick_hash_text(hash, node->name);
     size_t *number = map_get_pointer(locals, node->var);
     if (!number) {
         number = NEW(arena, size_t);
         *number = locals->entries.count;
         map_put_pointer(arena, locals, node->var, number);
     }
-    return hash_number(hash, *number);
+    return quick_hash_number(hash, *number);
 }
 
 // A Python formatter also changes quotes, parentheses and commas, so the tree speaks, not the
@@ -43,25 +39,26 @@ static uint64_t hash_name(uint64_t hash, Arena *arena, Map *locals, const Node *
 static uint64_t hash_python(uint64_t hash, Arena *arena, Map *locals, const Node *node)
 {
     if (node->kind == NODE_UNKNOWN)
-        return hash_number(hash, node_shape_hash(arena, node));
-    hash = hash_number(hash_number(hash, node->kind), node->role);
-    hash = hash_number(hash, node->flags & ~(uint32_t)FLAG_PARENTHESIZED);
+        return quick_hash_number(hash, node_shape_hash(arena, node));
+    hash = quick_hash_number(quick_hash_number(hash, node->kind), node->role);
+    hash = quick_hash_number(hash, node->flags & ~(uint32_t)FLAG_PARENTHESIZED);
     hash = hash_name(hash, arena, locals, node);
     FOR_CHILD(child, node) {
         if (!is_docstring_statement(child))
             hash = hash_python(hash, arena, locals, child);
     }
-    return hash_number(hash, NODE_KIND_COUNT);
+    return quick_hash_number(hash, NODE_KIND_COUNT);
 }
 
 // A sum, so that it does not matter how the names are spread over statements.
 static uint64_t hash_import(const Node *import)
 {
-    uint64_t module = str_hash(HASH_START, import->name);
+    uint64_t module = quick_hash_text(HASH_START, import->name);
     uint64_t sum = import->first_child ? 0 : module;
     FOR_CHILD(name, import) {
-        uint64_t imported = str_hash(hash_number(module, 0), name->name);
-        sum += str_hash(hash_number(imported, 0), node_name(node_child(name, ROLE_TARGET)));
+        uint64_t imported = quick_hash_text(quick_hash_number(module, 0), name->name);
+        sum += quick_hash_text(quick_hash_number(imported, 0),
+                               node_name(node_child(name, ROLE_TARGET)));
     }
     return sum;
 }
@@ -99,7 +96,7 @@ static void add_tokens_before(Splitter *splitter, uint32_t end_token)
         return;
     Passage passage = {.kind = PASSAGE_OTHER, .meaning = HASH_START};
     for (uint32_t i = splitter->next_token; i < end_token; i++)
-        passage.meaning = str_hash(passage.meaning, token_text(splitter->tree, i));
+        passage.meaning = quick_hash_text(passage.meaning, token_text(splitter->tree, i));
     add_passage(splitter, passage, end_token);
 }
 
@@ -120,7 +117,7 @@ static void add_node(Splitter *splitter, const Node *node)
     } else if (splitter->tree->language == LANG_PYTHON) {
         uint8_t depth = splitter->tree->tokens.items[node->first_token].depth;
         passage.meaning =
-            hash_python(hash_number(HASH_START, depth), splitter->arena, &(Map){0}, node);
+            hash_python(quick_hash_number(HASH_START, depth), splitter->arena, &(Map){0}, node);
     } else {
         passage.meaning = node_shape_hash(splitter->arena, node);
     }

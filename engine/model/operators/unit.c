@@ -1,5 +1,6 @@
 #include "engine/model/operators/unit.h"
 
+#include "engine/base/quick_hash.h"
 #include "engine/model/operators/layout.h"
 #include "engine/syntax/shape.h"
 
@@ -219,7 +220,7 @@ const Unit *unit_at(Codebase *codebase, Site site)
 static uint64_t hash_tokens(uint64_t hash, const Node *node)
 {
     for (uint32_t i = node->first_token; i < node->end_token; i++)
-        hash = str_hash(str_hash(hash, token_text(node->tree, i)), S(" "));
+        hash = quick_hash_text(hash, token_text(node->tree, i));
     return hash;
 }
 
@@ -234,12 +235,13 @@ static uint64_t hash_python(uint64_t hash, const Node *node)
     if (node->kind == NODE_UNKNOWN)
         return hash_tokens(hash, node);
     const uint32_t header[] = {node->kind, node->role, node->flags & ~(uint32_t)FLAG_PARENTHESIZED};
-    hash = str_hash(str_hash(hash, (Str){(const char *)header, sizeof header}), node->name);
+    hash = quick_hash_text(quick_hash_text(hash, (Str){(const char *)header, sizeof header}),
+                           node->name);
     FOR_CHILD(child, node) {
         if (!is_docstring(child))
             hash = hash_python(hash, child);
     }
-    return str_hash(hash, S(")"));
+    return quick_hash_text(hash, S(")"));
 }
 
 uint64_t code_hash(const Node *node)
@@ -249,7 +251,7 @@ uint64_t code_hash(const Node *node)
     if (node->tree->language != LANG_PYTHON)
         return hash_tokens(HASH_START, node);
     uint64_t hash = is_docstring(node) ? HASH_START : hash_python(HASH_START, node);
-    return node->kind == NODE_IMPORT_NAME ? str_hash(hash, node->parent->name) : hash;
+    return node->kind == NODE_IMPORT_NAME ? quick_hash_text(hash, node->parent->name) : hash;
 }
 
 uint32_t definition_line(const Node *node)
