@@ -12,6 +12,14 @@ void *vec_grow(Arena *arena, const void *items, size_t count, size_t *capacity, 
     return grown;
 }
 
+void *vec_copy(Arena *arena, const void *items, size_t count, size_t item_size)
+{
+    void *copy = arena_alloc(arena, count, item_size);
+    if (count)
+        memcpy(copy, items, count * item_size);
+    return copy;
+}
+
 void vec_sort(void *items, size_t count, size_t item_size,
               int (*compare)(const void *, const void *))
 {

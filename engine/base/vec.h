@@ -29,11 +29,21 @@
         (vec)->items[(vec)->count++] = pushed_;                                                    \
     } while (0)
 
+// Moves the elements to another arena, with no room to spare.
+#define VEC_MOVE(arena, vec)                                                                       \
+    do {                                                                                           \
+        (vec)->items = vec_copy((arena), (vec)->items, (vec)->count, sizeof *(vec)->items);        \
+        (vec)->capacity = (vec)->count;                                                            \
+    } while (0)
+
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 #define VEC_SORT(vec, compare) vec_sort((vec)->items, (vec)->count, sizeof *(vec)->items, (compare))
 
 __attribute__((returns_nonnull)) void *vec_grow(Arena *arena, const void *items, size_t count,
                                                 size_t *capacity, size_t item_size);
+
+__attribute__((returns_nonnull)) void *vec_copy(Arena *arena, const void *items, size_t count,
+                                                size_t item_size);
 
 // Not stable: `compare` must tell all elements apart if the order reaches the output.
 void vec_sort(void *items, size_t count, size_t item_size,

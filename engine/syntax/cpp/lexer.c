@@ -296,7 +296,7 @@ static void lex_token(Lexer *lexer)
         lexer->directive = index;
     lexer->line_has_code = true;
     if (!lexer->is_skipping || lexer->directive != NO_DIRECTIVE)
-        VEC_PUSH(lexer->arena, &lexer->tree->tokens, token);
+        VEC_PUSH(lexer->preprocessor.scratch, &lexer->tree->tokens, token);
 }
 
 static void end_line(Lexer *lexer)
@@ -347,12 +347,13 @@ DirectiveVec cpp_lex(Arena *arena, Arena *scratch, Tree *tree)
     for (int c = 0; c <= UINT8_MAX; c++)
         lexer.is_word_byte[c] = c >= FIRST_NON_ASCII || c == '$' || char_is_word((char)c);
     tree->tokens.capacity = lexer.source.len / TYPICAL_BYTES_PER_TOKEN + 1;
-    tree->tokens.items = NEW_ARRAY(arena, Token, tree->tokens.capacity);
+    tree->tokens.items = NEW_ARRAY(scratch, Token, tree->tokens.capacity);
 
     Str byte_order_mark = S("\xEF\xBB\xBF");
     if (str_starts_with(lexer.source, byte_order_mark))
         lexer.at = byte_order_mark.len;
     lex_all(&lexer);
+    VEC_MOVE(arena, &tree->tokens);
     cpp_finish_branches(&lexer.preprocessor, lexer.line);
     return lexer.preprocessor.directives;
 }

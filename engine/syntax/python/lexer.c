@@ -110,7 +110,7 @@ PyLineVec py_lex(Arena *arena, Arena *scratch, Tree *tree)
     if (code.len == 0)
         return lines;
     tree->tokens.capacity = code.len / BYTES_PER_TOKEN + 1;
-    tree->tokens.items = NEW_ARRAY(arena, Token, tree->tokens.capacity);
+    tree->tokens.items = NEW_ARRAY(scratch, Token, tree->tokens.capacity);
     Lexer lexer = {
         .scanner = {arena, scratch, tree, .at = code.ptr, .end = code.ptr + code.len, .line = 1,
                     .broken_fstring_reach = code.ptr},
@@ -120,7 +120,7 @@ PyLineVec py_lex(Arena *arena, Arena *scratch, Tree *tree)
     for (;;) {
         size_t column = skip_to_code(scanner);
         if (scanner->at == scanner->end)
-            return lines;
+            break;
         PyLine line = {.first_token = (uint32_t)tree->tokens.count,
                        .level = level_of(&lexer, column)};
         scanner->level = line.level < UINT8_MAX ? (uint8_t)line.level : UINT8_MAX;
@@ -128,4 +128,6 @@ PyLineVec py_lex(Arena *arena, Arena *scratch, Tree *tree)
         line.end_token = (uint32_t)tree->tokens.count;
         VEC_PUSH(scratch, &lines, line);
     }
+    VEC_MOVE(arena, &tree->tokens);
+    return lines;
 }

@@ -101,7 +101,7 @@ void py_scan_emit(PyScanner *scanner, size_t length, TokenKind kind, PyCode code
         .kind = (uint8_t)kind,
         .depth = scanner->level,
     };
-    VEC_PUSH(scanner->arena, &scanner->tree->tokens, token);
+    VEC_PUSH(scanner->scratch, &scanner->tree->tokens, token);
     scanner->at += length;
     scanner->last_code_line = scanner->line;
     if (py_opens_bracket(code))
