@@ -121,5 +121,6 @@ const Rules *rules_load(Arena *arena, const RulesRequest *request, Error *error)
     rules->defaults = defaults;
     rules->config_path = str_copy(arena, request->config_path);
     rules->yaml_limits = read_yaml_limits(rules->settings);
+    rules->file_kinds = shared_map_new(arena);
     return rules;
 }

@@ -1,6 +1,7 @@
 // The effective rules: the embedded defaults, then a profile, then the team's file, validated.
 #pragma once
 
+#include "engine/base/shared_map.h"
 #include "engine/change/snapshot.h"
 #include "engine/config/setting.h"
 
@@ -64,6 +65,7 @@ typedef struct {
     VEC(Section) sections;
     VEC(Item) items; // in the checklist's order, unlisted ones too
     YamlLimits yaml_limits;
+    SharedMap *file_kinds; // by path: what the model has worked out from these rules
 } Rules;
 
 typedef struct {

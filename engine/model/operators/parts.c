@@ -7,6 +7,7 @@
 // A walk over definitions that meets each once.
 typedef struct {
     Codebase *codebase;
+    Arena *arena; // holds the walk, not the definitions
     UnitVec units;
     Map seen;
 } Walk;
@@ -15,8 +16,8 @@ static void walk_add(Walk *walk, const Unit *unit)
 {
     if (!unit || map_get_pointer(&walk->seen, unit))
         return;
-    map_put_pointer(walk->codebase->arena, &walk->seen, unit, unit);
-    VEC_PUSH(walk->codebase->arena, &walk->units, unit);
+    map_put_pointer(walk->arena, &walk->seen, unit, unit);
+    VEC_PUSH(walk->arena, &walk->units, unit);
 }
 
 static void walk_add_all(Walk *walk, UnitVec units)
@@ -70,7 +71,7 @@ static Str class_of_method(const Unit *unit)
 
 UnitVec unit_users(Codebase *codebase, const Unit *unit)
 {
-    Walk users = {codebase};
+    Walk users = {codebase, codebase->arena};
     if (!unit->name.len)
         return users.units;
     map_put_pointer(codebase->arena, &users.seen, unit, unit);
@@ -92,8 +93,8 @@ UnitVec unit_users(Codebase *codebase, const Unit *unit)
 
 void add_operators_using(StrVec *names, Codebase *codebase, UnitVec units)
 {
-    Walk walk = {codebase};
     Arena *scratch = arena_new();
+    Walk walk = {codebase, scratch};
     Map asked = {0};
     walk_add_all(&walk, units);
     for (size_t i = 0; i < walk.units.count; i++) {
@@ -131,11 +132,34 @@ static void add_methods(Walk *found, const Unit *class)
     }
 }
 
-static UnitVec cpp_meanings(Codebase *codebase, const Unit *user, const Node *mention)
+static void *new_header_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+// The C++ sources of the tree that a file includes.
+static StrVec included_sources(Codebase *codebase, Str path)
+{
+    Map *cache = codebase_model(codebase, new_header_cache);
+    StrVec *headers = map_get(cache, path);
+    if (headers)
+        return *headers;
+    headers = map_list(codebase->arena, cache, path);
+    const UnitFile *file = unit_file(codebase, path);
+    FOR_EACH(include, file->includes) {
+        Str header = codebase_included_path(codebase, path, *include);
+        if (header.len && layout_is_cpp_source(codebase, header))
+            VEC_PUSH(codebase->arena, headers, header);
+    }
+    return *headers;
+}
+
+static UnitVec cpp_meanings(Arena *scratch, Codebase *codebase, const Unit *user,
+                            const Node *mention)
 {
     const UnitFile *file = unit_file(codebase, user->path);
-    Walk found = {codebase};
-    StrVec words = str_split(codebase->arena, mention->name, S("::"));
+    Walk found = {codebase, scratch};
+    StrVec words = str_split(scratch, mention->name, S("::"));
     FOR_EACH(word, words)
         walk_add_all(&found, units_named(file, *word));
     if (found.units.count && found.units.items[0]->node->kind == NODE_CLASS)
@@ -144,14 +168,13 @@ static UnitVec cpp_meanings(Codebase *codebase, const Unit *user, const Node *me
     if (units_named(file, name).count)
         return found.units;
     bool is_declared = map_has(&file->prototypes, name);
-    FOR_EACH(include, file->includes) {
-        Str header = codebase_included_path(codebase, user->path, *include);
-        if (!header.len || !layout_is_cpp_source(codebase, header)
-            || !codebase_has_word(codebase, header, name))
+    StrVec headers = included_sources(codebase, user->path);
+    FOR_EACH(header, headers) {
+        if (!codebase_has_word(codebase, *header, name))
             continue;
         is_declared |= mention->role == ROLE_CALLEE;
-        if (!file_is_shared(codebase, header))
-            walk_add_all(&found, units_named(unit_file(codebase, header), name));
+        if (!file_is_shared(codebase, *header))
+            walk_add_all(&found, units_named(unit_file(codebase, *header), name));
     }
     if (!is_declared || !files_sharing_name(codebase, name).count)
         return found.units;
@@ -173,8 +196,8 @@ static bool is_part(Codebase *codebase, Str name, const Unit *user, const Unit *
 
 UnitVec operator_parts(Codebase *codebase, Str name, UnitVec entries)
 {
-    Walk walk = {codebase};
     Arena *scratch = arena_new();
+    Walk walk = {codebase, scratch};
     Map asked = {0};
     walk_add_all(&walk, entries);
     for (size_t i = 0; i < walk.units.count; i++) {
@@ -185,13 +208,14 @@ UnitVec operator_parts(Codebase *codebase, Str name, UnitVec entries)
                 && !is_first_to_ask(scratch, &asked, user->path, (*mention)->name, use))
                 continue;
             UnitVec meanings = is_python(user) ? python_meanings(codebase, user, *mention)
-                                               : cpp_meanings(codebase, user, *mention);
+                                               : cpp_meanings(scratch, codebase, user, *mention);
             FOR_EACH(unit, meanings) {
                 if (is_part(codebase, name, user, *unit))
                     walk_add(&walk, *unit);
             }
         }
     }
+    VEC_MOVE(codebase->arena, &walk.units);
     arena_free(scratch);
     return walk.units;
 }

@@ -1,5 +1,6 @@
 #include "engine/model/python/import_path.h"
 
+#include "engine/base/map.h"
 #include "engine/base/path.h"
 #include "engine/model/python/names.h"
 
@@ -79,7 +80,7 @@ static bool find_absolute(Str *stem, Codebase *codebase, Str from, Str module)
     return false;
 }
 
-bool python_module_stem(Str *stem, Codebase *codebase, Str from, Str module)
+static bool find_stem(Str *stem, Codebase *codebase, Str from, Str module)
 {
     if (!str_starts_with(module, S(".")))
         return module.len && find_absolute(stem, codebase, from, module);
@@ -88,6 +89,42 @@ bool python_module_stem(Str *stem, Codebase *codebase, Str from, Str module)
         folder = path_folder(folder);
     *stem = stem_below(codebase->arena, folder, module);
     return true;
+}
+
+typedef struct {
+    Str stem;
+    bool is_found;
+} KnownStem;
+
+static void *new_stem_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+// A KnownStem for each module that the file has asked for.
+static Map *stems_known_to(Codebase *codebase, Str from)
+{
+    Map *by_file = codebase_model(codebase, new_stem_cache);
+    Map *stems = map_get(by_file, from);
+    if (!stems) {
+        stems = NEW(codebase->arena, Map);
+        map_put(codebase->arena, by_file, str_copy(codebase->arena, from), stems);
+    }
+    return stems;
+}
+
+bool python_module_stem(Str *stem, Codebase *codebase, Str from, Str module)
+{
+    Arena *arena = codebase->arena;
+    Map *stems = stems_known_to(codebase, from);
+    KnownStem *known = map_get(stems, module);
+    if (!known) {
+        known = NEW(arena, KnownStem);
+        known->is_found = find_stem(&known->stem, codebase, str_copy(arena, from), module);
+        map_put(arena, stems, str_copy(arena, module), known);
+    }
+    *stem = known->stem;
+    return known->is_found;
 }
 
 Str python_module_path(Codebase *codebase, Str from, Str module)
