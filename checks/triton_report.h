@@ -13,6 +13,7 @@ static inline void report_triton_fault(CheckContext *cx, const TritonFault *faul
                          .at = fault->site.node,
                          .path = fault->site.path,
                          .identity = identity,
+                         .kind = fault->kind <= FAULT_HALF_CHAIN ? "half-precision" : NULL,
                          .args =
                              {
                                  {"subject", fault->subject},

@@ -30,9 +30,20 @@ static bool is_old_call(const CheckContext *cx, const TritonFault *fault)
     return now > 0 && now <= count_alike(cx->revisions->base, cx->file->old_path, fault);
 }
 
+static bool was_excused(const TritonReview *before, Str path, uint32_t load_line)
+{
+    SiteVec loads = before->excused_loads;
+    FOR_EACH(load, loads) {
+        if (str_eq(load->path, path) && node_line(load->node) == load_line)
+            return true;
+    }
+    return false;
+}
+
 // Only a value's first fault is reported. If that shifts from one untouched line to another, the
-// value was computed in half precision all along.
-static bool has_only_shifted(const CheckContext *cx, const TritonFault *fault)
+// value was computed in half precision all along. So it was if the base only seemed to hold
+// integers.
+static bool has_only_come_to_light(const CheckContext *cx, const TritonFault *fault)
 {
     if (cx->codebase != cx->revisions->head || fault->kind > FAULT_HALF_CHAIN
         || !str_eq(fault->site.path, cx->path) || !cx->file->old_path.len)
@@ -41,8 +52,9 @@ static bool has_only_shifted(const CheckContext *cx, const TritonFault *fault)
     uint32_t old_source = changed_file_old_line(cx->file, node_line(fault->source.node));
     if (!old_line || !old_source)
         return false;
-    bool had_fault = false;
-    TritonFaultVec before = triton_review(cx->revisions->base, cx->file->old_path)->faults;
+    const TritonReview *review = triton_review(cx->revisions->base, cx->file->old_path);
+    bool had_fault = was_excused(review, cx->file->old_path, old_source);
+    TritonFaultVec before = review->faults;
     FOR_EACH(other, before) {
         if (other->kind > FAULT_HALF_CHAIN || node_line(other->source.node) != old_source)
             continue;
@@ -71,7 +83,7 @@ static void on_file(CheckContext *cx)
 {
     TritonFaultVec faults = triton_faults(cx);
     FOR_EACH(fault, faults) {
-        if (MESSAGES[fault->kind] && !has_only_shifted(cx, fault))
+        if (MESSAGES[fault->kind] && !has_only_come_to_light(cx, fault))
             report(cx, fault);
     }
     add_kernel_evidence(cx, "promotes", triton_review(cx->codebase, cx->path)->kernels);

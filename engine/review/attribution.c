@@ -8,6 +8,8 @@ typedef enum {
     SAME_LINE_AND_CODE,
     SAME_LINE,            // the line is untouched, while the code around the fault changed
     SAME_LINE_UNVERIFIED, // the line is untouched, and in the base it could not be judged
+    SAME_WORDS_IN_FILE,   // of several with the same code, the one that names the same things
+    SAME_CODE_IN_FUNCTION,
     SAME_CODE_IN_FILE,
     SAME_CODE, // it moved to another file
     MATCH_COUNT,
@@ -15,16 +17,29 @@ typedef enum {
 
 typedef VEC(Candidate *) Bucket;
 
+// What must be equal, besides the operator and the place.
+static Str match_subject(Arena *arena, Match match, const Candidate *candidate)
+{
+    const Finding *finding = candidate->finding;
+    if (match == SAME_LINE_UNVERIFIED)
+        return S("");
+    if (match == SAME_LINE)
+        return candidate->fault_kind;
+    Str parts[] = {finding->key, candidate->identity, S("")};
+    if (match == SAME_WORDS_IN_FILE)
+        parts[2] = text_plain(arena, finding->message);
+    else if (match == SAME_CODE_IN_FUNCTION)
+        parts[2] = candidate->function_name;
+    return str_join(arena, (StrVec){parts, COUNT_OF(parts)}, S("\n"));
+}
+
 // `path` and `line` are the candidate's place in the base.
 static Str match_key(Arena *arena, Match match, const Candidate *candidate, Str path, uint32_t line)
 {
-    const Finding *finding = candidate->finding;
-    bool uses_line = match <= SAME_LINE_UNVERIFIED;
-    Str key = match == SAME_LINE_UNVERIFIED ? S("") : finding->key;
-    Str identity = uses_line && match != SAME_LINE_AND_CODE ? S("") : candidate->identity;
-    return str_format(arena, "%.*s\n%.*s\n%.*s\n%" PRIu32 "\n%016" PRIx64, STR_ARG(key),
-                      STR_ARG(finding->operator_name), STR_ARG(match == SAME_CODE ? S("") : path),
-                      uses_line ? line : 0, str_hash(HASH_START, identity));
+    return str_format(
+        arena, "%.*s\n%.*s\n%" PRIu32 "\n%016" PRIx64, STR_ARG(candidate->finding->operator_name),
+        STR_ARG(match == SAME_CODE ? S("") : path), match <= SAME_LINE_UNVERIFIED ? line : 0,
+        str_hash(HASH_START, match_subject(arena, match, candidate)));
 }
 
 static Map index_base(Arena *arena, Match match, CandidateVec base)

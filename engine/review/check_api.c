@@ -102,7 +102,8 @@ void check_report(CheckContext *cx, const Report *report)
     VEC_PUSH(arena, &run->candidates,
              (Candidate){.finding = finding,
                          .identity = identify(cx, finding, report),
-                         .function_name = str_copy(arena, node_name(function))});
+                         .function_name = str_copy(arena, node_name(function)),
+                         .fault_kind = report->kind ? str_from(report->kind) : message->key});
 }
 
 void check_evidence(CheckContext *cx, const char *key, const TextArg *args)

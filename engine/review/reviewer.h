@@ -24,6 +24,7 @@ typedef struct {
     Str identity;
     bool is_cancelled;
     Str function_name; // of the function that it lies in, if any
+    Str fault_kind;
 } Candidate;
 
 typedef VEC(Candidate) CandidateVec;

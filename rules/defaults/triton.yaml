@@ -41,7 +41,7 @@ triton:
                    total_weight, "alibi*"]
   # Wrappers of operators that ATen does not define for half precision.
   operators_without_half: [polar, "*bitwise_*", gcd, "gcd_*", lcm, "lcm_*",
-                           "*left_shift*", "*right_shift*",
+                           "*left_shift*", "*right_shift*", quantile, nanquantile,
                            "*lshift*", "*rshift*"]
   # Calls whose arguments are the only dtypes that a decorated wrapper gets, and keywords of a
   # decorator that take such a call, a list of dtypes, or a function that tests the arguments.

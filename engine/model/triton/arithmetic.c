@@ -32,6 +32,17 @@ static const Term *combine_terms(Machine *m, Str op, const Term *left, const Ter
     return term_symbol(m->arena, left->roots | right->roots);
 }
 
+// One size of a tensor, or a product or quotient of such: a range of that length covers a whole
+// row.
+static bool is_row_length(const Term *term)
+{
+    if (term->op == TERM_MULTIPLY)
+        return is_row_length(term->left) && is_row_length(term->right);
+    if (term->op == TERM_FLOOR_DIVIDE)
+        return is_row_length(term->left) && (term->right->roots & ROOT_SIZE);
+    return term->op == TERM_DIMENSION || term->op == TERM_NUMEL;
+}
+
 static Indexing add_indexing(Machine *m, Indexing a, Indexing b)
 {
     // Of two program ids, the one that steps by the range matters.
@@ -39,7 +50,7 @@ static Indexing add_indexing(Machine *m, Indexing a, Indexing b)
     Indexing sum = b.axis && !(a.axis && term_equal(a.stride, lanes)) ? b : a;
     sum.lanes = lanes;
     sum.overhang = a.overhang ? a.overhang : b.overhang;
-    if (sum.axis && lanes && term_equal(sum.stride, lanes) && lanes->op != TERM_DIMENSION
+    if (sum.axis && lanes && term_equal(sum.stride, lanes) && !is_row_length(lanes)
         && !term_is_number(lanes, 1)) {
         Tile *tile = &m->launch->tiles[sum.axis - 1];
         tile->has_other_strides |= tile->block && !term_equal(tile->block, lanes);

@@ -158,11 +158,21 @@ static bool is_new_cause(Session *session, const TritonFault *fault)
     return is_first(session, is_per_wrapper && wrapper ? wrapper : fault->site.node, kind, kind);
 }
 
+static void note_excused_load(Session *session, const TritonFault *fault)
+{
+    static const uint32_t EXCUSED = 1U << FAULT_KIND_COUNT;
+    if (fault->kind <= FAULT_HALF_CHAIN && is_first(session, fault->source.node, EXCUSED, EXCUSED))
+        VEC_PUSH(session->codebase->arena, &session->review->excused_loads, fault->source);
+}
+
 void tm_report_suspicions(Machine *m)
 {
     Session *session = m->session;
     FOR_EACH(suspicion, m->suspicions) {
-        if (!is_refuted(m, suspicion) && is_new_cause(session, &suspicion->fault))
+        suspicion->fault.entry = session->entry;
+        if (is_refuted(m, suspicion))
+            note_excused_load(session, &suspicion->fault);
+        else if (is_new_cause(session, &suspicion->fault))
             VEC_PUSH(session->codebase->arena, &session->review->faults, suspicion->fault);
     }
 }

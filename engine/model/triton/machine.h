@@ -79,6 +79,7 @@ typedef struct {
     Codebase *codebase;
     const Yaml *words; // the `triton` settings
     TritonReview *review;
+    Site entry;        // the function being run
     Map entered;       // the functions that have been run
     Map reported;      // a set of kinds for each node
     Map meanings;      // of the names that lead out of their function

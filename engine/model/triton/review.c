@@ -42,6 +42,7 @@ static void run_entry(Session *session, Site entry, Doubt doubt)
     size_t budget = setting_count(session->words, "steps_per_wrapper");
     budget = budget < session->file_steps_left ? budget : session->file_steps_left;
     session->steps_left = budget;
+    session->entry = entry;
     // The plainest call proves what a call with open options leaves in doubt.
     if (budget && has_options(entry.node))
         run_assuming(session, entry, doubt, true);
@@ -187,6 +188,21 @@ static void review_file(Session *session, Str path, const Tree *tree)
     }
 }
 
+// Whether the file defines or launches a kernel, or may do so in a statement that was not parsed.
+static bool has_kernels(const Session *session, Str path, const Tree *tree)
+{
+    FOR_DESCENDANT(node, tree->root) {
+        if (node->kind == NODE_UNKNOWN && str_contains(node_text(node), S("](")))
+            return true;
+        const Node *function = node;
+        if (node->kind == NODE_INDEX && node->role == ROLE_CALLEE)
+            function = python_resolve(session->codebase, path, node->first_child).site.node;
+        if (node_is(function, NODE_FUNCTION) && is_kernel(session, function))
+            return true;
+    }
+    return false;
+}
+
 static bool may_use_triton(const Session *session, Str text)
 {
     StrVec markers = setting_texts(session->words, "markers");
@@ -216,6 +232,10 @@ const TritonReview *triton_review(Codebase *codebase, Str path)
     const Tree *tree = codebase_tree(codebase, path);
     if (tree && may_use_triton(&session, tree->source))
         review_file(&session, path, tree);
+    // Long code that only speaks of Triton, as a compiler does, leaves nothing unverified.
+    if (tree && review->faults.count && !review->kernels.count
+        && !has_kernels(&session, path, tree))
+        review->faults.count = 0;
     return review;
 }
 
@@ -240,11 +260,48 @@ static bool is_answered_elsewhere(const Revisions *revisions, Codebase *codebase
     return has_fault(triton_review(is_changed ? codebase : revisions->base, path), fault);
 }
 
+static bool is_used_nearby(Codebase *codebase, Site function)
+{
+    Str name = function.node->name;
+    StrVec users = nearby_files_with(codebase, function.path, (StrVec){&name, 1});
+    FOR_EACH(user, users) {
+        const Node *meant = python_resolve_in_module(codebase, *user, name).site.node;
+        if (!node_is(meant, NODE_FUNCTION) || meant == function.node)
+            return true;
+    }
+    return false;
+}
+
+// A helper whose last caller is deleted looks like an entry that takes any input.
+static bool has_lost_its_callers(const Revisions *revisions, const ChangedFile *file, Site entry)
+{
+    Session head = {revisions->head, setting(revisions->head->rules->settings, "triton")};
+    if (!node_is(entry.node, NODE_FUNCTION) || !str_eq(entry.path, file->path)
+        || is_used_by_a_function(entry.node) || is_exported(&head, entry))
+        return false;
+    const Tree *before = codebase_tree(revisions->base, file->old_path);
+    FOR_CHILD(old, before ? before->root : NULL) {
+        if (old->kind == NODE_FUNCTION && str_eq(old->name, entry.node->name))
+            return is_used_by_a_function(old) && !is_used_nearby(revisions->head, entry);
+    }
+    return false;
+}
+
+static bool is_left_behind(const Revisions *revisions, const TritonFault *fault)
+{
+    const ChangedFile *file = change_file(revisions->change, fault->site.path);
+    if (!file || !file->old_path.len || !changed_file_old_line(file, node_line(fault->site.node)))
+        return false;
+    return has_lost_its_callers(revisions, file, fault->entry);
+}
+
 TritonFaultVec triton_faults_of(const Revisions *revisions, Codebase *codebase, Str path)
 {
     TritonFaultVec all = triton_review(codebase, path)->faults;
     TritonFaultVec own = {0};
     FOR_EACH(fault, all) {
+        if (codebase == revisions->head && is_left_behind(revisions, fault))
+            continue;
         if (str_eq(fault->site.path, path) || !is_answered_elsewhere(revisions, codebase, fault))
             VEC_PUSH(codebase->arena, &own, *fault);
     }

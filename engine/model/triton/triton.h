@@ -41,12 +41,14 @@ typedef struct {
     Str detail;
     Site source;
     double number;
+    Site entry; // the function from which it was first reached
 } TritonFault;
 
 typedef VEC(TritonFault) TritonFaultVec;
 
 typedef struct {
     TritonFaultVec faults; // some may lie in other files
+    SiteVec excused_loads; // they would have a fault, but seemed to hold integers
     StrVec kernels;        // the names of those that were run
     StrVec launched;       // those among them that were launched on a grid
 } TritonReview;
