@@ -38,18 +38,24 @@ items:
                   "philox_*", total_weight, "*_on", "*_enabled", "*_contig", "*_contiguous"]
         # Macros that register a kernel whose callers, in PyTorch, prepare its inputs.
         prepared_by: ["REGISTER_*DISPATCH"]
+        # The callers of a helper are followed beyond its folder if no more files than this name it.
+        most_caller_files: 12
+        # Calls that take a user's tensor off the interpreter's stack or out of a Python object.
+        unpackers: ["toTensor*", toOptional, THPVariable_Unpack]
         # Types that hold input tensors without naming them.
         tensor_lists: [TensorList, ITensorListRef]
         # Methods and functions whose result may have the strides of their first operand, or worse.
         views: [value, at, front, back, detach, alias, t, transpose, permute, squeeze, unsqueeze,
                 narrow, slice, select, expand, expand_as, to, toType, clone, value_or,
-                borrow_from_optional_tensor]
+                borrow_from_optional_tensor, move]
         # Methods, functions and macros by which code shows that it minds the layout.
         layout_checks: ["*contiguous*", "*CONTIGUOUS*", "*Contiguous*", "*stride*", "*Stride*",
                         "CHECK_INPUT*", "is_non_overlapping*", "*TensorInfo*", "*accessor*",
                         suggest_memory_format, "resize_*", "*storage*", "can_use_fast_route"]
         # Of those, the ones that leave their object as it was.
         makes_contiguous: [contiguous, expect_contiguous]
+        # Tests that, when asserted by a function that is given the input, clear it for the caller too.
+        contiguity_tests: [is_contiguous, "*CONTIGUOUS*", "CHECK_INPUT*"]
         # Helpers whose definition is looked for in included headers, in case it has such a check.
         check_helpers: ["*check*", "*Check*", "*CHECK*", "*ASSERT*", "*assert*", "*require*",
                         "*validate*", "*verify*", "TENSOR*"]

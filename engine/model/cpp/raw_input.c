@@ -2,10 +2,13 @@
 
 #include "engine/base/map.h"
 #include "engine/model/cpp/nearby.h"
+#include "engine/model/cpp/refused_input.h"
 #include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
+#include "engine/model/operators/layout.h"
+#include "engine/model/operators/parts.h"
 
 enum {
     MOST_STEPS = 200,
@@ -197,7 +200,33 @@ static void add_calls(const Tracer *tracer, SiteVec *calls, Str path, const Node
     }
 }
 
-// Those in its own file or, if there are none, in its folder and the one above.
+// Whether the file uses the function other than by calling it, as a registration does.
+static bool takes_address(const Tracer *tracer, Str path, Str name)
+{
+    const Tree *tree = codebase_tree(tracer->codebase, path);
+    FOR_DESCENDANT(node, tree ? tree->root : NULL) {
+        if (node->kind == NODE_NAME && node->role != ROLE_CALLEE
+            && str_eq(name_last_part(node->name), name))
+            return true;
+    }
+    return false;
+}
+
+// The few other files that name a helper; none if it is used widely or handed to other code.
+static StrVec distant_users(const Tracer *tracer, Str name)
+{
+    StrVec users = file_set_with_word(layout_cpp_sources(tracer->codebase), name);
+    if (users.count > setting_count(tracer->words, "most_caller_files"))
+        return (StrVec){0};
+    FOR_EACH(user, users) {
+        if (takes_address(tracer, *user, name))
+            return (StrVec){0};
+    }
+    return users;
+}
+
+// Those in its own file or, if there are none, in its folder and the one above, or else further
+// off.
 static SiteVec find_calls(const Tracer *tracer, Site function)
 {
     Codebase *codebase = tracer->codebase;
@@ -209,6 +238,9 @@ static SiteVec find_calls(const Tracer *tracer, Site function)
         return calls;
     Str name = name_last_part(function.node->name);
     StrVec users = nearby_files_with(codebase, function.path, (StrVec){&name, 1});
+    FOR_EACH(user, users)
+        add_calls(tracer, &calls, *user, function.node);
+    users = calls.count ? (StrVec){0} : distant_users(tracer, name);
     FOR_EACH(user, users)
         add_calls(tracer, &calls, *user, function.node);
     return calls;
@@ -232,10 +264,23 @@ static SiteVec calls_of(const Tracer *tracer, Site function)
     return *calls;
 }
 
-// A function that nothing nearby calls is taken to be an operator's entry.
+// A free function of a header that no other file names cannot be an operator's entry.
+static bool is_unused_helper(const Tracer *tracer, Site function)
+{
+    Codebase *codebase = tracer->codebase;
+    Str name = function.node->name;
+    if (!file_is_header(codebase, function.path) || function_owner_name(function.node).len
+        || takes_address(tracer, function.path, name))
+        return false;
+    StrVec users = file_set_with_word(layout_cpp_sources(codebase), name);
+    return users.count == 1 && str_eq(users.items[0], function.path);
+}
+
+// Any other function that nothing calls is taken to be one.
 static bool may_arrive_raw(Tracer *tracer, Site parameter, unsigned callers)
 {
-    SiteVec calls = calls_of(tracer, (Site){parameter.path, parameter.node->parent});
+    Site function = {parameter.path, parameter.node->parent};
+    SiteVec calls = calls_of(tracer, function);
     size_t position = 0;
     for (const Node *each = node_child(parameter.node->parent, ROLE_PARAMETER);
          each != parameter.node; each = node_next_in_role(each))
@@ -245,7 +290,7 @@ static bool may_arrive_raw(Tracer *tracer, Site parameter, unsigned callers)
         if (callers < DEEPEST_CALLER && raw_parameter(tracer, argument, callers + 1))
             return true;
     }
-    return calls.count == 0;
+    return calls.count == 0 && !is_unused_helper(tracer, function);
 }
 
 static const Node *raw_through_variable(Tracer *tracer, Site name, unsigned callers)
@@ -260,7 +305,9 @@ static const Node *raw_through_variable(Tracer *tracer, Site name, unsigned call
             raw = definition->target;
         if (!raw || is_checked(tracer, name.path, name.node->var))
             continue;
-        if (definition->value || may_arrive_raw(tracer, (Site){name.path, raw}, callers))
+        if (!definition->value && !may_arrive_raw(tracer, (Site){name.path, raw}, callers))
+            continue;
+        if (!callee_refuses_strided(tracer->codebase, tracer->words, name))
             return raw;
     }
     return NULL;
@@ -273,6 +320,9 @@ static const Node *raw_parameter(Tracer *tracer, Site tensor, unsigned callers)
         return NULL;
     if (node->kind == NODE_NAME)
         return node->var ? raw_through_variable(tracer, tensor, callers) : NULL;
+    // A caller that unpacks the tensor passes on whatever the user gave.
+    if (callers > 0 && lists(tracer, "unpackers", call_name(node)))
+        return node;
     if (node->kind != NODE_CONDITIONAL)
         return raw_parameter(tracer, (Site){tensor.path, viewed_operand(tracer, node)}, callers);
     const Node *raw =
