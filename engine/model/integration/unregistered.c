@@ -1,5 +1,6 @@
 #include "engine/model/integration/unregistered.h"
 
+#include "engine/model/flow/shapes.h"
 #include "engine/model/integration/scope.h"
 #include "engine/model/operators/entries.h"
 #include "engine/model/operators/parts.h"
@@ -220,22 +221,51 @@ SchemaVec missing_forms(Codebase *codebase, const Operator *op, const Registrati
     return missing;
 }
 
+static const Unit *same_unit_in_head(const Revisions *revisions, const Unit *unit)
+{
+    const ChangedFile *file = change_file_by_old_path(revisions->change, unit->path);
+    Str path = file ? file->path : unit->path;
+    UnitVec after = units_named(unit_file(revisions->head, path), unit->name);
+    size_t count_before = units_named(unit_file(revisions->base, unit->path), unit->name).count;
+    bool stays = after.count >= count_before && after.items[0]->node->kind == NODE_FUNCTION;
+    return stays ? after.items[0] : NULL;
+}
+
+// Where overloads share a name, in whichever files, one of them may have gone with the
+// registration.
 static const Unit *same_function_in_head(const Revisions *revisions, Registration *old)
 {
     UnitVec before = registration_units(revisions->base, old);
     if (!before.count)
         return NULL;
-    const Unit *unit = before.items[0];
-    Str path = unit->path;
-    FOR_EACH(file, revisions->change->files) {
-        if (str_eq(file->old_path, unit->path))
-            path = file->path;
+    FOR_EACH(unit, before) {
+        if (str_eq((*unit)->name, before.items[0]->name) && !same_unit_in_head(revisions, *unit))
+            return NULL;
     }
-    // Where overloads share a name, one of them may have gone with the registration.
-    UnitVec after = units_named(unit_file(revisions->head, path), unit->name);
-    size_t count_before = units_named(unit_file(revisions->base, unit->path), unit->name).count;
-    bool stays = after.count >= count_before && after.items[0]->node->kind == NODE_FUNCTION;
-    return stays ? after.items[0] : NULL;
+    return same_unit_in_head(revisions, before.items[0]);
+}
+
+static bool pairs_schema_with(const Node *call, Str schema, Str function)
+{
+    bool has_schema = false;
+    bool has_function = false;
+    FOR_DESCENDANT(part, call) {
+        has_schema |= part->kind == NODE_STRING && str_eq(part->name, schema);
+        has_function |= part->kind == NODE_NAME && str_eq(name_last_part(part->name), function);
+    }
+    return has_schema && has_function;
+}
+
+// `REGISTER("name", function)`, where the registration stood: a macro or helper has taken it over.
+static bool is_registered_indirectly(Codebase *head, const Registration *old, const Unit *kernel)
+{
+    const Tree *tree = old->python || !old->node ? NULL : codebase_tree(head, old->path);
+    FOR_DESCENDANT(node, tree ? tree->root : NULL) {
+        if (node->kind == NODE_STRING && !call_receiver(call_taking(node))
+            && pairs_schema_with(call_taking(node), old->schema, kernel->name))
+            return true;
+    }
+    return false;
 }
 
 static bool is_still_bound(const Revisions *revisions, const Registration *old)
@@ -262,7 +292,7 @@ const Unit *orphaned_kernel(const Revisions *revisions, Registration *old)
         || (old->form == REGISTERED_IN_LIST && !registry_has_lists(head)))
         return NULL;
     const Unit *kernel = same_function_in_head(revisions, old);
-    if (!kernel)
+    if (!kernel || is_registered_indirectly(head, old, kernel))
         return NULL;
     RegistrationVec remaining = unit_registrations(head, kernel);
     FOR_EACH(each, remaining) {
