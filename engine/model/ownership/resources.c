@@ -59,6 +59,12 @@ static bool is_status(const Journey *journey, const Node *node)
     return node == journey->acquisition || same_tokens(node, journey->status);
 }
 
+static bool is_success(const Journey *journey, const Node *code)
+{
+    return node_is_null(code)
+           || flow_lists(journey->codebase, "resources.successes", node_name(code));
+}
+
 // Whether the condition, with this outcome, means that nothing was acquired.
 static bool means_failure(const Journey *journey, const Node *condition, bool holds)
 {
@@ -76,10 +82,7 @@ static bool means_failure(const Journey *journey, const Node *condition, bool ho
         return are_equal && (node_is_null(left) || node_is_null(right));
     if (!is_status(journey, left) && !is_status(journey, right))
         return false;
-    const Node *code = is_status(journey, left) ? right : left;
-    bool is_success =
-        node_is_null(code) || flow_lists(journey->codebase, "resources.successes", node_name(code));
-    return are_equal != is_success;
+    return are_equal != is_success(journey, is_status(journey, left) ? right : left);
 }
 
 static bool checks_acquisition(const Journey *journey, const Node *check)
@@ -239,6 +242,24 @@ static void survey(Journey *journey)
     journey->is_beyond_paths |= is_handed_in_loop && !journey->last_release;
 }
 
+// `status` in a `status = p ? OK : NO_MEMORY;` that follows the acquisition at once; else NULL.
+static const Node *status_derived_from_holder(const Journey *journey)
+{
+    const Node *next = node_statement(journey->acquisition)->next;
+    const Node *choice = node_child(node_first_child(next), ROLE_VALUE);
+    if (!node_is(choice, NODE_CONDITIONAL))
+        return NULL;
+    const Node *test = node_child(choice, ROLE_CONDITION);
+    bool is_negated = condition_is_negation(test);
+    if (is_negated)
+        test = test->first_child;
+    bool fails_if_true = means_failure(journey, test, !is_negated);
+    if (!fails_if_true && !means_failure(journey, test, is_negated))
+        return NULL;
+    const Node *otherwise = node_child(choice, fails_if_true ? ROLE_ELSE : ROLE_VALUE);
+    return is_success(journey, otherwise) ? disposal_holder(choice) : NULL;
+}
+
 static Outcome follow_local(Codebase *codebase, Site acquisition, const Node *holder)
 {
     const Var *whole = local_around(holder);
@@ -263,8 +284,8 @@ static Outcome follow_local(Codebase *codebase, Site acquisition, const Node *ho
         return (Outcome){FATE_OWNED, holder};
 
     bool is_filled = fills_argument(codebase, acquisition.node);
-    if (is_filled)
-        journey.status = disposal_holder(acquisition.node);
+    journey.status =
+        is_filled ? disposal_holder(acquisition.node) : status_derived_from_holder(&journey);
     const Node *stored = whole ? holder->parent : holder;
     const Node *from = is_filled ? acquisition.node : stored;
     journey.start = flow_step(flow_around(codebase, from), from);
