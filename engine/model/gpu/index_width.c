@@ -1,5 +1,6 @@
 #include "engine/model/gpu/index_width.h"
 
+#include "engine/model/flow/callees.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
 
@@ -169,6 +170,20 @@ static bool tests_limit(Codebase *codebase, const Yaml *settings, const Node *fu
     return *answer;
 }
 
+// The functions of its file that launch it through a macro.
+static bool is_guarded_through_macro(Codebase *codebase, const Yaml *settings, const Node *function)
+{
+    const Node *root = function ? function->tree->root : NULL;
+    FOR_DESCENDANT(call, root) {
+        const Node *macro =
+            call->kind == NODE_CALL ? macro_called_by(codebase, (Site){.node = call}) : NULL;
+        if (macro && str_contains_word(node_text(macro), function->name)
+            && tests_limit(codebase, settings, node_enclosing(call, NODE_FUNCTION)))
+            return true;
+    }
+    return false;
+}
+
 bool size_is_guarded(Codebase *codebase, const Yaml *settings, const Node *node)
 {
     const Node *function = node_enclosing(node, NODE_FUNCTION);
@@ -179,7 +194,8 @@ bool size_is_guarded(Codebase *codebase, const Yaml *settings, const Node *node)
         if (tests_limit(codebase, settings, node_enclosing(var->mentions.items[i], NODE_FUNCTION)))
             return true;
     }
-    return false;
+    bool is_called = var && var->mentions.count > 0;
+    return !is_called && is_guarded_through_macro(codebase, settings, function);
 }
 
 static bool is_narrow_arithmetic(Question *question, const Node *expression)
