@@ -1,5 +1,6 @@
 // Prints and debugger calls that were left in.
 #include "engine/check.h"
+#include "engine/model/flow/callees.h"
 #include "engine/model/hygiene/prints.h"
 
 static bool is_only_reworded(CheckContext *cx, const Node *print, Str name)
@@ -10,13 +11,27 @@ static bool is_only_reworded(CheckContext *cx, const Node *print, Str name)
     return base && print_was_there(cx->file, base, print, name);
 }
 
+// A C++ file with a `main` is a tool of its own, wherever it lies.
+static bool is_program(const CheckContext *cx)
+{
+    NodeVec mains = functions_named(cx->codebase, cx->tree, S("main"));
+    FOR_EACH(function, mains) {
+        if ((*function)->parent == cx->tree->root && cx->tree->language == LANG_CPP
+            && !tree_branch_at(cx->tree, node_line(*function)))
+            return true;
+    }
+    return false;
+}
+
 static void judge_print(CheckContext *cx, const Node *node)
 {
     Str name = print_name(cx->scratch, cx->settings, node);
     if (!name.len)
         return;
-    Str kind = str_from(code_kind_name(path_code_kind(cx->rules, cx->path)));
-    if (setting_lists(cx->settings, "may_print", kind)
+    CodeKind kind = path_code_kind(cx->rules, cx->path);
+    if (kind == CODE_PRODUCT && is_program(cx))
+        kind = CODE_EXAMPLE;
+    if (setting_lists(cx->settings, "may_print", str_from(code_kind_name(kind)))
         || setting_selects(cx->settings, "printing_paths", cx->path)
         || print_is_meant(cx->scratch, cx->settings, node) || is_only_reworded(cx, node, name))
         return;

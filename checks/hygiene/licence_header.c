@@ -202,7 +202,8 @@ static void on_file(CheckContext *cx)
         || !str_trim(str_without_prefix(cx->source, S("\xEF\xBB\xBF"))).len)
         return;
     find_needs(&file, cx);
-    if (!file.needs_copyright && !file.needs_licence)
+    if ((!file.needs_copyright && !file.needs_licence)
+        || file_continues_another(cx->scratch, cx->revisions, cx->path, cx->source))
         return;
     file.header = file_header_read(cx->scratch, cx->settings, &file.style, cx->source);
     FOR_EACH(line, file.header.copyrights) {

@@ -30,7 +30,7 @@ items:
       # The kinds of file whose job it may be to print.
       may_print: !choice/product/test/example/build [example, build]
       # And these files, whatever their kind.
-      printing_paths: [tools/, benchmarks/, "*benchmark*", "bench_*", "*_bench.*", __main__.py]
+      printing_paths: [tools/, /ci/, benchmarks/, "*benchmark*", "bench_*", "*_bench.*", __main__.py]
       # A function, class or macro with one of these words in its name may print.
       printing_words: ["print*", pprint, "dump*", show, display, "report*", usage, help, describe,
                        summary, summarize, summarise, logger, logging]

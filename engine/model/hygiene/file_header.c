@@ -219,3 +219,34 @@ Neighbourhood neighbourhood_of(Arena *arena, Codebase *codebase, const Yaml *set
     arena_free(scratch);
     return around;
 }
+
+static bool keeps_most_lines(Arena *arena, Str before, Str after)
+{
+    Map lines = {0};
+    for (Str line; str_next_line(&line, &after);)
+        map_put(arena, &lines, str_trim(line), NULL);
+    size_t kept = 0;
+    size_t lost = 0;
+    for (Str line; str_next_line(&line, &before);) {
+        if (!str_trim(line).len)
+            continue;
+        if (map_has(&lines, str_trim(line)))
+            kept++;
+        else
+            lost++;
+    }
+    return kept > lost;
+}
+
+bool file_continues_another(Arena *arena, const Revisions *revisions, Str path, Str source)
+{
+    FOR_EACH(file, revisions->change->files) {
+        Str before = {0};
+        if (file->kind == FILE_DELETED && str_eq(path_stem(file->path), path_stem(path))
+            && str_eq(path_folder(file->path), path_folder(path))
+            && codebase_text(&before, revisions->base, file->path)
+            && keeps_most_lines(arena, before, source))
+            return true;
+    }
+    return false;
+}

@@ -36,6 +36,10 @@ Str copyright_holder(Arena *arena, const Yaml *settings, Str line);
 // The last year on the line, as a view into it; empty if there is none.
 Str copyright_year(Str line);
 
+// Whether the new file is an old one that changed its extension and grew too much to be paired with
+// it: it keeps most of that file's lines.
+bool file_continues_another(Arena *arena, const Revisions *revisions, Str path, Str source);
+
 typedef struct {
     size_t files; // that were looked at
     size_t with_copyright;
