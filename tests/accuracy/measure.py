@@ -91,11 +91,11 @@ def review(prcheck: Path, clone: Path, repository: str, commit: str) -> list[Fin
             for item in json.loads(done.stdout)["items"] for each in item["findings"]]
 
 
-def replay(prcheck: Path, clones: Path, repository: str, tip: str) -> History:
+def replay(prcheck: Path, clones: Path, repository: str, tip: str, skip: int) -> History:
     clone = find_clone(clones, repository)
     commits = subprocess.check_output(
         ["git", "-C", str(clone), "rev-list", "--no-merges", "--min-parents=1",
-         f"--max-count={COMMITS}", tip], text=True).split()
+         f"--skip={skip}", f"--max-count={COMMITS}", tip], text=True).split()
     history = History(repository, len(commits))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for found in pool.map(lambda commit: review(prcheck, clone, repository, commit), commits):
@@ -176,10 +176,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prcheck", type=Path)
     parser.add_argument("clones", type=Path, help="a folder with `owner+name` or `name` for each")
+    parser.add_argument("--skip", type=int, default=0, help="leave out this many latest commits")
     arguments = parser.parse_args()
     labels = read_labels()
-    histories = [replay(arguments.prcheck, arguments.clones, row["repository"], row["tip"])
+    histories = [replay(arguments.prcheck, arguments.clones, row["repository"], row["tip"],
+                        arguments.skip)
                  for row in read_table("repositories.tsv")]
+    histories = [history for history in histories if history.commits]
 
     shared = ["Blocking FAILs true", "Other findings true", "Findings", "Could not verify"]
     rows = [repository_row(history.repository, [history], labels) for history in histories]
