@@ -168,6 +168,8 @@ tests:
     default_device: [torch.set_default_device]
     default_dtype: [torch.set_default_dtype]
     autocast: ["*.autocast", autocast]
+    no_gradient: [torch.no_grad, torch.inference_mode]
+    with_gradient: [torch.enable_grad, torch.set_grad_enabled]
     seed: [torch.manual_seed, torch.random.manual_seed, numpy.random.seed]
     # What these make has the functions of their module as its methods.
     generator: [numpy.random.default_rng, numpy.random.RandomState]
@@ -176,7 +178,7 @@ tests:
     # Functions that hand back an argument, one of its items, or a copy
     first_argument: [torch.compile, torch.jit.script, torch.jit.trace, torch.Size, tqdm.tqdm,
                      torch.autograd.Variable, collections.OrderedDict, torch.nn.ModuleList,
-                     hypothesis.strategies.sampled_from]
+                     hypothesis.strategies.sampled_from, torch.vmap, torch.func.vmap]
     parameter: [torch.nn.Parameter, torch.nn.parameter.Parameter]
     second_argument: [os.getenv, os.environ.get]
     any_item: [random.choice]
@@ -189,6 +191,9 @@ tests:
     product: [itertools.product]
     chain: [itertools.chain, itertools.chain.from_iterable]
     wraps: [functools.wraps]
+    property: [functools.cached_property]
+    # Which body runs is decided elsewhere, so calls of what these decorate are not followed.
+    overloaded: [functools.singledispatch, functools.singledispatchmethod]
     reduce: [functools.reduce]
     combinations: [itertools.combinations, itertools.permutations, itertools.combinations_with_replacement]
     default_dict: [collections.defaultdict]
@@ -223,7 +228,6 @@ tests:
                self.zero_grad, self.save_for_backward, self.load_state_dict, self.state_dict,
                self.assertFalse, "self.assertIs*", "self.assertNot*", self.assertIn,
                "self.assertGreater*", self.assertTupleEqual, "self.assertWarns*", self.assertRegex,
-               torch.no_grad, torch.enable_grad, torch.inference_mode, torch.set_grad_enabled,
                torch.Generator, torch.iinfo, "torch.backends.*", "torch.profiler.*",
                "torch.*.synchronize", "torch.*.is_available", "torch.*.manual_seed*",
                "torch.*.empty_cache", "torch.*.device_count",

@@ -288,13 +288,25 @@ static bool find_ancestors(SiteVec *classes, Codebase *codebase, Site class)
     return is_test_case;
 }
 
+static bool has_constructor(const Node *class)
+{
+    FOR_CHILD(member, node_child(class, ROLE_BODY)) {
+        if (node_is_named(member, NODE_FUNCTION, "__init__"))
+            return true;
+    }
+    return false;
+}
+
 bool outline_collects(Codebase *codebase, const Outline *outline, const Node *owner)
 {
     if (!outline->is_collected || !owner)
         return outline->is_collected;
     SiteVec classes = {0};
-    return setting_lists(codebase->rules->settings, "tests.classes", owner->name)
-           || find_ancestors(&classes, codebase, (Site){outline->path, owner});
+    // pytest passes over a plain class that has a constructor.
+    bool is_plain_test_class =
+        setting_lists(codebase->rules->settings, "tests.classes", owner->name)
+        && (node_child(owner, ROLE_BASE) || !has_constructor(owner));
+    return is_plain_test_class || find_ancestors(&classes, codebase, (Site){outline->path, owner});
 }
 
 TestCaseVec inherited_tests(Codebase *codebase, const Outline *outline, const Node *owner)

@@ -128,6 +128,8 @@ static Value *run_body(Evaluator *ev, Scope *frame, const Node *definition)
 
 static Value *call_function(Evaluator *ev, const Value *function, const Arguments *arguments)
 {
+    if (find_mark(ev, function, LIBRARY_OVERLOADED))
+        return call_unknown(ev, ev->none, arguments);
     if (!may_call(ev, function->site.node)) {
         // A walk through an unknown goes on for ever in the pass that takes it for a container.
         if (!ev->choices->reversed)
@@ -145,11 +147,14 @@ static Value *call_function(Evaluator *ev, const Value *function, const Argument
     Modes modes = ev->modes;
     if (autocast)
         enter_context(ev, autocast, LIBRARY_AUTOCAST);
+    // A helper may switch gradients on again in ways that are not followed.
+    ev->modes.has_no_gradient = false;
 
     Value *result = run_body(ev, frame, function->site.node);
 
     if (autocast)
         ev->modes = modes;
+    ev->modes.has_no_gradient = modes.has_no_gradient;
     ev->anchor = anchor;
     // A guess that only shaped a tensor says nothing about the comparisons that follow.
     if (result->tensor || result == ev->none)

@@ -122,7 +122,7 @@ static Value *detach(Evaluator *ev, const TensorCall *call)
     Value *result = call->self;
     if (!call->word->is_in_place)
         result = view_with_layout(ev, call->self, call->self->tensor->layout);
-    result->lineage = lineage_with_leaves(ev, result->lineage, (ValueVec){0});
+    result->lineage = lineage_detached(ev, result->lineage);
     return result;
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     Dtype default_dtype;
     Dtype autocast_dtype; // unknown if the back end chooses it
     bool is_autocast;
+    bool has_no_gradient;
     bool is_backend_enabled;
     bool expects_error;
     bool ignores_mismatch;

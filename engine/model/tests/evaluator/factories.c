@@ -259,7 +259,7 @@ Value *make_tensor(Evaluator *ev, const TensorCall *call)
         ValueVec data = flatten_arguments(ev, call->arguments);
         FOR_EACH(value, data)
             result->lineage = lineage_merge(ev, result->lineage, (*value)->lineage);
-        result->lineage = lineage_with_leaves(ev, result->lineage, (ValueVec){0});
+        result->lineage = lineage_detached(ev, result->lineage);
     }
     add_step(ev, call, result, (ValueVec){&result, 1, 1});
     const Value *wants_gradient = argument(call->arguments, BY_KEYWORD, "requires_grad");

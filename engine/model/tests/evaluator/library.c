@@ -139,7 +139,7 @@ static Value *copy_of(Evaluator *ev, Value *value)
     if (value->tensor) {
         bool is_leaf = lineage_has_leaves(value->lineage);
         Value *copy = tensor_new(ev, *value->tensor, value->lineage);
-        copy->lineage = lineage_with_leaves(ev, copy->lineage, (ValueVec){0});
+        copy->lineage = lineage_detached(ev, copy->lineage);
         copy->tensor->base = NULL;
         if (is_leaf)
             require_gradient(ev, copy);
@@ -203,6 +203,12 @@ static Value *keep_wrapper(Evaluator *ev, Value *callee, const Arguments *argume
 {
     return callee->arguments ? argument_or_unknown(ev, arguments, 0, NULL)
                              : remember_call(ev, callee, arguments);
+}
+
+static Value *make_property(Evaluator *ev, Value *callee, const Arguments *arguments)
+{
+    (void)callee;
+    return call_builtin(ev, S("property"), arguments);
 }
 
 static Value *is_tensor(Evaluator *ev, Value *callee, const Arguments *arguments)
@@ -358,6 +364,8 @@ static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_DEFAULT_DEVICE] = set_mode,
     [LIBRARY_DEFAULT_DTYPE] = set_mode,
     [LIBRARY_AUTOCAST] = apply_mark,
+    [LIBRARY_NO_GRADIENT] = harmless,
+    [LIBRARY_WITH_GRADIENT] = harmless,
     [LIBRARY_GENERATOR] = make_generator,
     [LIBRARY_SEED] = set_mode,
     [LIBRARY_BACKWARD] = backward,
@@ -371,6 +379,8 @@ static Handler *const handlers[LIBRARY_ROLE_COUNT] = {
     [LIBRARY_PRODUCT] = make_product,
     [LIBRARY_CHAIN] = make_chain,
     [LIBRARY_WRAPS] = keep_wrapper,
+    [LIBRARY_PROPERTY] = make_property,
+    [LIBRARY_OVERLOADED] = apply_mark,
     [LIBRARY_REDUCE] = reduce,
     [LIBRARY_COMBINATIONS] = make_combinations,
     [LIBRARY_DEFAULT_DICT] = make_default_dict,

@@ -48,13 +48,24 @@ static Lineage *copy_of(Evaluator *ev, const Lineage *lineage, size_t more)
     return copy;
 }
 
+// The later of two calls of one operator. A backward pass reaches it if it reaches either.
+static const Step *merged_step(Evaluator *ev, const Step *a, const Step *b)
+{
+    const Step *later = a->order < b->order ? b : a;
+    if (later->is_differentiated || !(a->is_differentiated || b->is_differentiated))
+        return later;
+    Step *merged = NEW(ev->arena, Step);
+    *merged = *later;
+    merged->is_differentiated = true;
+    return merged;
+}
+
 static void keep_latest(Evaluator *ev, Lineage *lineage, const Step *step)
 {
     spend(ev, lineage->steps.count / sizeof(Step));
     FOR_EACH(kept, lineage->steps) {
         if (is_step_of(*kept, step->callee, step->place)) {
-            if ((*kept)->order < step->order)
-                *kept = step;
+            *kept = merged_step(ev, *kept, step);
             return;
         }
     }
@@ -93,11 +104,26 @@ const Lineage *lineage_with_step(Evaluator *ev, const Lineage *lineage, const St
 
 const Lineage *lineage_with_leaves(Evaluator *ev, const Lineage *lineage, ValueVec leaves)
 {
-    if (leaves.count == 0 && !lineage_has_leaves(lineage))
-        return lineage;
     Lineage *changed = copy_of(ev, lineage, 0);
     changed->leaves = leaves;
     return changed;
+}
+
+const Lineage *lineage_detached(Evaluator *ev, const Lineage *lineage)
+{
+    if (!lineage_has_leaves(lineage))
+        return lineage;
+    Lineage *detached = copy_of(ev, lineage, 0);
+    detached->leaves = (ValueVec){0};
+    FOR_EACH(step, detached->steps) {
+        if (!(*step)->is_differentiated)
+            continue;
+        Step *cut_off = NEW(ev->arena, Step);
+        *cut_off = **step;
+        cut_off->is_differentiated = false;
+        *step = cut_off;
+    }
+    return detached;
 }
 
 const Lineage *lineage_opaque(Evaluator *ev, const Lineage *lineage)

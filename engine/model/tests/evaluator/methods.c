@@ -127,6 +127,9 @@ Value *call_method(Evaluator *ev, Value *receiver, Str name, const Arguments *ar
         Arguments all = arguments_after(ev, receiver, arguments);
         return call_tensor_function(ev, name, &all);
     }
+    // A decorator that is not followed may have made a property of the function.
+    if (receiver->kind == VALUE_PARTIAL)
+        receiver = value_unknown(ev, arguments->node);
     if (value_is_unknown(receiver))
         return call_on_unknown(ev, receiver, name, arguments);
     if (receiver->kind == VALUE_LAYER)

@@ -379,6 +379,9 @@ Value *apply_operator(Evaluator *ev, const TensorCall *call)
                        || (operands.has_unknown && call->word->callee.is_direct);
     if (operands.tensors.count == 0 && !is_operator)
         return value_unknown(ev, call->arguments->node);
+    if (ev->modes.has_no_gradient && !is_in_place(call)
+        && !argument(call->arguments, BY_KEYWORD, "out") && !writes_to_arguments(call))
+        operands.lineage = lineage_detached(ev, operands.lineage);
     Value *result = tensor_new(ev, describe_result(ev, call, &operands), operands.lineage);
     result->tensor->is_origin_unknown |= operands.tensors.count == 0 && operands.has_unknown;
     result->is_scalar = operands.tensors.count && operands.tensors.items[0]->is_scalar;

@@ -3,7 +3,8 @@
 
 static bool has_step(const Lineage *lineage, const Step *step)
 {
-    return lineage_find(lineage, step->callee, step->place) == step;
+    const Step *found = lineage_find(lineage, step->callee, step->place);
+    return found && found->order == step->order;
 }
 
 // The latest step that computed something for this side alone. PLACE_COUNT stands for any place.

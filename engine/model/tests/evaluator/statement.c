@@ -8,9 +8,19 @@ static void execute_block(Evaluator *ev, const Node *block)
         execute(ev, each);
 }
 
+// These run nothing until something walks through them.
+static bool is_lazy(const Node *value)
+{
+    return node_is_named(value, NODE_COMPREHENSION, "generator")
+           || (node_is(value, NODE_CALL)
+               && node_is_named(node_child(value, ROLE_CALLEE), NODE_NAME, "map"));
+}
+
 static void execute_expression(Evaluator *ev, const Node *statement)
 {
-    evaluate(ev, node_child(statement, ROLE_VALUE));
+    const Node *value = node_child(statement, ROLE_VALUE);
+    if (!is_lazy(value))
+        evaluate(ev, value);
 }
 
 // Whether a branch does nothing but give up: it raises, skips or leaves at once.
@@ -122,12 +132,21 @@ static void enter_autocast(Evaluator *ev, const Arguments *options)
     ev->modes.autocast_dtype = value_to_dtype(ev, options ? argument(options, 1, "dtype") : NULL);
 }
 
+static bool has_arguments(const Value *call)
+{
+    const Arguments *given = call->arguments;
+    return given && (given->positional.count || given->keywords.entries.count);
+}
+
 void enter_context(Evaluator *ev, const Value *context, LibraryRole role)
 {
     if (context->kind == VALUE_DEVICE)
         ev->modes.default_place = value_place(ev, context);
     ev->modes.is_backend_enabled |= role == LIBRARY_DEVICE_SCOPE;
     ev->modes.expects_error |= role == LIBRARY_EXPECT_ERROR;
+    // `inference_mode(False)` is as good as `enable_grad()`.
+    if (role == LIBRARY_NO_GRADIENT || role == LIBRARY_WITH_GRADIENT)
+        ev->modes.has_no_gradient = role == LIBRARY_NO_GRADIENT && !has_arguments(context);
     if (role == LIBRARY_AUTOCAST)
         enter_autocast(ev, context->arguments);
     if (role == LIBRARY_SUPPRESS && context->arguments) {

@@ -27,6 +27,7 @@ typedef struct {
 const Lineage *lineage_merge(Evaluator *ev, const Lineage *a, const Lineage *b);
 const Lineage *lineage_with_step(Evaluator *ev, const Lineage *lineage, const Step *step);
 const Lineage *lineage_with_leaves(Evaluator *ev, const Lineage *lineage, ValueVec leaves);
+const Lineage *lineage_detached(Evaluator *ev, const Lineage *lineage);
 const Lineage *lineage_opaque(Evaluator *ev, const Lineage *lineage);
 const Step *lineage_find(const Lineage *lineage, Callee callee, Place place);
 const Step *lineage_latest(const Lineage *lineage);

@@ -19,7 +19,7 @@ static Str operator_name(Evaluator *ev, Str qualified)
 
 Value *tensor_function(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
-    if (is_decoration(arguments))
+    if (is_decoration(arguments) && arguments->node && arguments->node->role == ROLE_DECORATOR)
         return arguments->positional.items[0];
     Str name = operator_name(ev, callee->text);
     Value *left = argument(arguments, 0, NULL);
