@@ -13,6 +13,8 @@ static const char *message_for(const PathPair *pair)
         [FORMULAS_DIFFER_IN_OPERAND] = "operand-differs",
         [FORMULAS_DIFFER] = "formula-differs",
     };
+    if (!pair->vector && pair->scalar && pair->likeness == FORMULAS_UNSURE)
+        return "stored-elsewhere";
     if (!pair->vector)
         return pair->scalar ? "left-out-of-body" : "not-followed";
     return pair->scalar ? messages[pair->likeness] : "left-out-of-tail";
@@ -44,49 +46,68 @@ static void give_evidence(CheckContext *cx, const char *key, const Node *node)
 }
 
 // One finding for each loop: later results mostly inherit the first one's fault.
-static void compare_with_tail(CheckContext *cx, const TranslationUnit *unit,
-                              const VectorLoop *vector_loop)
+static const PathPair *first_difference(PathPairVec pairs)
 {
     const PathPair *shown = NULL;
-    PathPairVec pairs = pair_loop_with_tail(cx->scratch, unit, vector_loop);
     FOR_EACH(pair, pairs) {
         bool says_more =
             !shown || (shown->likeness == FORMULAS_UNSURE && pair->likeness > FORMULAS_UNSURE);
         if (pair->likeness != FORMULAS_SAME && says_more)
             shown = pair;
     }
+    return shown;
+}
+
+static void report_seam(CheckContext *cx, const VectorLoop *found)
+{
+    static const char *const messages[] = {
+        [SEAM_GAP] = "tail-starts-late",         [SEAM_OVERLAP] = "tail-starts-early",
+        [SEAM_OUT_OF_STEP] = "tail-out-of-step", [SEAM_ENDS_DIFFER] = "ends-differ",
+        [SEAM_ONE_TOO_MANY] = "tail-ends-late",  [SEAM_OTHER_LENGTH] = "other-length",
+    };
+    check_report(cx, &(Report){
+                         .message = messages[found->seam],
+                         .at = found->tail,
+                         .args = {{"vector_line", check_number(cx, node_line(found->loop))},
+                                  {"place", found->seam_buffer}},
+                     });
+}
+
+static void compare_with_tail(CheckContext *cx, const TranslationUnit *unit,
+                              const VectorLoop *found)
+{
+    const PathPair *shown = first_difference(pair_loop_with_tail(cx->scratch, unit, found));
+    // Addresses show where the two loops meet only if both use them alike.
+    bool is_seam_shown = shown ? found->seam == SEAM_ENDS_DIFFER : found->seam != SEAM_SOUND;
     // A counted step needs no tail, so it is held only to what it plainly gets wrong.
-    bool is_counted = vector_loop->remainder == REMAINDER_HANDLED;
-    if (!shown)
-        give_evidence(cx, "tail-agrees", vector_loop->loop);
+    bool is_counted = found->remainder == REMAINDER_HANDLED;
+    if (is_seam_shown)
+        report_seam(cx, found);
+    else if (!shown)
+        give_evidence(cx, "tail-agrees", found->loop);
     else if (is_counted && (shown->likeness == FORMULAS_UNSURE || !shown->scalar))
-        give_evidence(cx, "needs-no-tail", vector_loop->loop);
+        give_evidence(cx, "needs-no-tail", found->loop);
     else
         report_pair(cx, shown, shown->scalar_node);
 }
 
 static void judge_loop(CheckContext *cx, const TranslationUnit *unit, const Node *loop)
 {
+    static const char *const messages[] = {
+        [REMAINDER_DROPPED] = "no-tail",
+        [REMAINDER_OVERRUN] = "overrun",
+        [REMAINDER_PADDED] = "needs-padding",
+    };
     VectorLoop found;
     if (!vector_loop_find(&found, cx->scratch, unit, loop)
         || !vector_loop_share_tail(&found, cx->scratch, unit))
         return;
-    if (found.seam != SEAM_SOUND)
-        check_report(cx, &(Report){
-                             .message = found.seam == SEAM_GAP ? "tail-starts-late" : "ends-differ",
-                             .at = found.tail,
-                             .args = {{"vector_line", check_number(cx, node_line(loop))}},
-                         });
-    else if (found.tail)
+    if (found.tail)
         compare_with_tail(cx, unit, &found);
     else if (found.remainder == REMAINDER_HANDLED)
         give_evidence(cx, "needs-no-tail", loop);
     else
-        check_report(cx,
-                     &(Report){
-                         .message = found.remainder == REMAINDER_DROPPED ? "no-tail" : "overrun",
-                         .at = loop,
-                     });
+        check_report(cx, &(Report){.message = messages[found.remainder], .at = loop});
 }
 
 static void judge_call(CheckContext *cx, const TranslationUnit *unit, const Node *call)

@@ -23,6 +23,9 @@ vectors:
   reductions: ["reduce_*", "vec_reduce_*", "horizontal_*", hsum, hmax, hmin, sum]
   # Calls in a loop that compute nothing.
   without_effect: ["*CHECK*", "*ASSERT*", assert, static_assert, "*prefetch*"]
+  # Calls that give another value each time, although their arguments stay the same.
+  draws: [rand, "rand_*", "*random*", "*curand*", "*uniform*", "*normal", "*bernoulli*", "*rng", gen,
+          generator, engine, dist, distribution, next, "next_*"]
   # Names that convert when called, although the file does not declare them.
   element_types: [scalar_t, index_t, Half, BFloat16, half, opmath_t, acc_t, accscalar_t, "int*_t",
                   "uint*_t", size_t]
@@ -106,6 +109,8 @@ vectors:
     clamp: ["min(max(a, b), c)", "max(min(a, c), b)"]
   # These are nothing but their first expansion.
   arithmetic: [add, sub, mul, div, neg, fmadd, fmsub, blendv, where]
+  # Operations that change nothing when they are applied to their own result once more.
+  repeatable: [max, min, clamp, relu, abs, floor, ceil, trunc, round, "&", "|", "&&", "||", "?:"]
   # The functions that vectors have, by meaning; operators, comparisons and ?: need no entry.
   methods: [neg, sigmoid, rsqrt, reciprocal, sin, cos, silu, pow, max, min, clamp, relu]
   # The dtypes that have a vector path.

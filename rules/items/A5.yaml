@@ -73,6 +73,25 @@ items:
         effect: wrong-output
         text: "the tail starts past the element at which the vector loop (line {vector_line}) stops, so nothing processes that element."
         action: "Start the tail exactly where the loop on line {vector_line} stops."
+      tail-starts-early:
+        status: FAIL
+        effect: wrong-output
+        text: "the tail starts before the element at which the vector loop (line {vector_line}) stops, so some elements of `{place}` are processed twice."
+        action: "Start the tail exactly where the loop on line {vector_line} stops."
+      tail-out-of-step:
+        status: FAIL
+        effect: wrong-output
+        text: "the tail does not go on through `{place}` element by element from where the vector loop (line {vector_line}) stops."
+        action: "Address `{place}` in the tail from where the loop on line {vector_line} stops, one element for each step."
+      tail-ends-late:
+        status: WARN
+        effect: wrong-output
+        text: "the tail takes one element more than the length that bounds the vector loop (line {vector_line}), so it passes the end unless that bound is the last index."
+        action: "End the tail and the loop on line {vector_line} at the same element."
+      other-length:
+        status: WARN
+        text: "could not verify that the tail ends at the length that bounds the vector loop (line {vector_line})."
+        action: "Bound the tail and the loop on line {vector_line} by the same length."
       ends-differ:
         status: FAIL
         effect: wrong-output
@@ -82,10 +101,18 @@ items:
         status: WARN
         text: "the vector loop leaves nothing to a tail, so its last step passes the end unless the length divides by the vector width. Nothing here checks that."
         action: "Stop at the last whole vector and add a tail, or check that the length divides by the vector width."
+      needs-padding:
+        status: WARN
+        text: "could not verify that the buffers are padded: the last step takes a whole vector, also where fewer elements are left."
+        action: "Give the last load and store a count, or check by hand that each buffer has room for a whole vector."
       not-comparable:
         status: WARN
         text: "could not verify that `{vector}` (line {vector_line}) and `{scalar}` (line {scalar_line}) give the same result."
         action: "Compare lines {vector_line} and {scalar_line} by hand, or name the functions under `vectors.functions`."
+      stored-elsewhere:
+        status: WARN
+        text: "could not verify the tail of the vector loop on line {vector_line}: the tail keeps a result in `{place}`, and that loop keeps it elsewhere."
+        action: "Check by hand that both parts of `{place}` come together after line {scalar_line}."
       not-followed:
         status: WARN
         text: "could not verify the tail of the vector loop on line {vector_line}: what `{code}` does is not known."

@@ -143,7 +143,8 @@ static const Formula *unknown_function(Machine *machine, const Node *call, const
 {
     const Node *callee = node_child(call, ROLE_CALLEE);
     Formula function = {FORMULA_OPERATION, name_last_part(call_name(call)), .is_function = true};
-    bool depends_on_step = false;
+    bool depends_on_step = !machine->is_outside && is_listed(machine, "draws", call);
+    function.has_index = depends_on_step;
     for (size_t i = 0; i < operands->count; i++) {
         const Formula *operand = operands->items[i];
         // The two halves of a widened vector are one element.
@@ -191,13 +192,23 @@ static const Formula *mapped_lanes(Machine *machine, const Node *call)
     return value ? formula_as_vector(machine->arena, value, true) : NULL;
 }
 
+// The full width, given as a count, leaves out no lane.
+static bool is_count(Machine *machine, const Node *argument)
+{
+    return argument && machine_evaluate(machine, argument)->kind != FORMULA_WIDTH;
+}
+
 static const Formula *vector_load(Machine *machine, const Node *call, Str element)
 {
     machine->uses_vectors = true;
-    machine->counts_lanes |= node_count(call, ROLE_ARGUMENT) > 1;
+    if (is_count(machine, call_argument(call, 1)))
+        machine->counts_lanes = true;
     const Node *address = call_argument(call, 0);
     const Formula *value = machine_load(machine, machine_pointer_to(machine, address), address);
-    return formula_as_vector(machine->arena, formula_convert(machine->arena, value, element), true);
+    const Formula *held = formula_convert(machine->arena, value, element);
+    if (value->kind == FORMULA_LOAD && str_is(value->type, "float") && held->rounded_to.len)
+        machine->float_type = element;
+    return formula_as_vector(machine->arena, held, true);
 }
 
 // `v.store(p)`, or `store(p, v)`.
@@ -205,7 +216,8 @@ static const Formula *vector_store(Machine *machine, const Node *call)
 {
     const Node *receiver = call_receiver(call);
     machine->uses_vectors = true;
-    machine->counts_lanes |= node_count(call, ROLE_ARGUMENT) > (receiver ? 1 : 2);
+    if (is_count(machine, call_argument(call, receiver ? 1 : 2)))
+        machine->counts_lanes = true;
     const Formula *value = machine_evaluate(machine, receiver ? receiver : call_argument(call, 1));
     machine_store(machine, machine_pointer_to(machine, call_argument(call, 0)), value, call);
     return value;
@@ -239,6 +251,9 @@ const Formula *machine_call(Machine *machine, const Node *call)
     const Node *callee = node_child(call, ROLE_CALLEE);
     size_t count = node_count(call, ROLE_ARGUMENT);
     Type type = node_is(callee, NODE_MEMBER) ? (Type){0} : type_resolve(callee);
+    if (count == 0 && names_type(machine, callee, type) && !type_is_vector(machine->codebase, type)
+        && machine_element_type(machine, type).len && !node_var(callee))
+        return formula_constant(machine->arena, 0);
     if (count == 1 && names_type(machine, callee, type)) {
         bool is_vector = type_is_vector(machine->codebase, type);
         machine->uses_vectors |= is_vector;
@@ -251,7 +266,8 @@ const Formula *machine_call(Machine *machine, const Node *call)
         type_is_vector(machine->codebase, owner) ? machine_element_type(machine, owner) : (Str){0};
     if (is_scratch_array(machine, node_var(call_receiver(call))) && str_is(call_name(call), "data"))
         return machine_evaluate(machine, call_receiver(call));
-    if (count && is_listed(machine, "loads", call) && !call_receiver(call))
+    if (count && is_listed(machine, "loads", call)
+        && (!call_receiver(call) || call_fills_vector(machine, call)))
         return vector_load(machine, call, element);
     if (count && is_listed(machine, "stores", call) && (call_receiver(call) || count > 1))
         return vector_store(machine, call);

@@ -1,230 +1,291 @@
 // Whether a vector loop and its tail meet, found by running their counters for sample lengths.
+#include "engine/model/cpp/value_type.h"
 #include "engine/model/flow/definitions.h"
 #include "engine/model/vectors/loop_search.h"
+#include "engine/model/vectors/samples.h"
 
 enum {
-    SAMPLE_LANES = 8,
-    SAMPLE_LENGTH = 128,
-    SAMPLE_COUNT = 16,
-    // For every symbol but the length: small, and a whole number of vectors.
-    SAMPLE_OTHER = 32,
-    MAX_VALUE = 1 << 24,
-    MAX_DEPTH = 12,
+    MOST_LANES = 128,
+    // The length, less its remainder, and every other symbol: whole numbers of vectors.
+    SAMPLE_LENGTH = 512,
+    SAMPLE_OTHER = 128,
     MAX_SYMBOLS = 4,
-    TRIAL_BUDGET = 20000,
 };
 
-typedef struct {
-    Str name;
-    const Formula *start; // NULL if it goes on from where it was
-    const Formula *condition;
-    const Formula *step;
-} Counter;
+// What is left over of the length; the largest show a tail that rounds to a longer step.
+static const int64_t remainders[] = {0, 1, 2, 3, 7, 15, 31, 63, 127, 255, 511};
 
 typedef struct {
-    Str length; // the key of the symbol that is varied
-    int64_t length_value;
-    Str counters[2]; // of the tail, and of the vector loop
-    int64_t positions[2];
-    size_t budget; // zero once anything could not be computed
-} Trial;
+    Arena *arena;
+    Walk vector_walk;
+    Walk tail_walk;
+    const Machine *body; // each after one step
+    const Machine *tail;
+    bool may_repeat; // the tail does no harm to an element that is done already
+} Handover;
 
-static int64_t give_up(Trial *trial)
+static bool walks_along(const Address *address, Str base)
 {
-    trial->budget = 0;
-    return 0;
+    return address->varies && str_eq(address->base, base);
 }
 
-static int64_t operate(Trial *trial, const Formula *operation, int64_t a, int64_t b)
+// How many places of a buffer a step touches; zero if it strides through it.
+static int64_t count_accesses(const Machine *step, Str base)
 {
-    if (operation->operand_count == 1 && formula_is(operation, "~"))
-        return ~a;
-    if (formula_is(operation, "-"))
-        return operation->operand_count == 1 ? -a : a - b;
-    if (formula_is(operation, "+"))
-        return a + b;
-    if (formula_is(operation, "*"))
-        return a * b;
-    if (formula_is(operation, "/") && b != 0)
-        return a / b;
-    if (formula_is(operation, "%") && b != 0)
-        return a % b;
-    if (formula_is(operation, "&"))
-        return a & b;
-    if (formula_is(operation, ">") || formula_is(operation, ">="))
-        return a > b || (a == b && formula_is(operation, ">="));
-    if (formula_is(operation, "min") && operation->operand_count == 2)
-        return a < b ? a : b;
-    return give_up(trial);
-}
-
-static int64_t value_of(Trial *trial, const Formula *formula)
-{
-    if (trial->budget == 0 || formula->is_pointer)
-        return give_up(trial);
-    trial->budget--;
-    switch (formula->kind) {
-    case FORMULA_CONSTANT:
-        return formula->value > -MAX_VALUE && formula->value < MAX_VALUE ? (int64_t)formula->value
-                                                                         : give_up(trial);
-    case FORMULA_WIDTH:
-        return SAMPLE_LANES;
-    case FORMULA_SYMBOL:
-        return str_eq(formula->key, trial->length) ? trial->length_value : SAMPLE_OTHER;
-    case FORMULA_INDEX:
-        for (size_t i = 0; i < COUNT_OF(trial->counters); i++) {
-            if (str_eq(formula->name, trial->counters[i]))
-                return trial->positions[i];
-        }
-        return give_up(trial);
-    case FORMULA_OPERATION: {
-        int64_t a = formula->operand_count > 0 ? value_of(trial, formula->operands[0]) : 0;
-        int64_t b = formula->operand_count > 1 ? value_of(trial, formula->operands[1]) : 0;
-        int64_t result = operate(trial, formula, a, b);
-        return result > -MAX_VALUE && result < MAX_VALUE ? result : give_up(trial);
+    int64_t count = 0;
+    FOR_EACH(address, step->accesses) {
+        if (walks_along(address, base) && address->is_strided)
+            return 0;
+        count += walks_along(address, base);
     }
-    default:
-        return give_up(trial);
+    return count;
+}
+
+static int64_t lowest_offset(Sample *sample, const Machine *step, Str base)
+{
+    int64_t lowest = INT64_MAX;
+    FOR_EACH(address, step->accesses) {
+        int64_t offset =
+            walks_along(address, base) ? sample_value(sample, address->pointer) : INT64_MAX;
+        lowest = offset < lowest ? offset : lowest;
     }
+    return lowest;
 }
 
-static bool tail_runs_at(Trial *trial, const Counter *tail, int64_t position)
+// Compares the tail's first two steps in a buffer with the step that the vector loop did not take.
+static Seam seam_in_buffer(const Handover *handover, Sample stopped, Str base)
 {
-    trial->counters[0] = tail->name;
-    trial->positions[0] = position;
-    return value_of(trial, tail->condition) != 0;
-}
+    Sample further = stopped;
+    sample_step(&further, &handover->vector_walk, 1);
+    int64_t reached = lowest_offset(&stopped, handover->body, base);
+    bool goes_up = lowest_offset(&further, handover->body, base) > reached;
 
-static Seam seam_in_trial(Trial trial, const Counter *vector, const Counter *tail)
-{
-    int64_t step = value_of(&trial, vector->step);
-    int64_t first = vector->start ? value_of(&trial, vector->start) : 0;
-    trial.counters[1] = vector->name;
-    trial.positions[1] = first;
-    while (value_of(&trial, vector->condition) && trial.budget)
-        trial.positions[1] += step;
-    int64_t reached = trial.positions[1];
-    int64_t start = tail->start ? value_of(&trial, tail->start) : reached;
-    bool counts_up = tail_runs_at(&trial, tail, -SAMPLE_LENGTH);
-    // Even a tail with nothing to do stands at its end, and not beyond it.
-    bool is_past_end = !tail_runs_at(&trial, tail, start - 1);
-    if (trial.budget == 0 || reached == first || !counts_up)
+    Sample tail = stopped;
+    sample_start(&tail, &handover->tail_walk);
+    int64_t first = lowest_offset(&tail, handover->tail, base);
+    bool runs = sample_value(&tail, handover->tail_walk.condition);
+    sample_step(&tail, &handover->tail_walk, 1);
+    int64_t advance = lowest_offset(&tail, handover->tail, base) - first;
+    if (tail.has_failed || further.has_failed || !goes_up || advance < 0)
         return SEAM_SOUND;
-    if (step >= FEWEST_LANES && start > reached && start < reached + step)
+    if (first > reached)
         return SEAM_GAP;
-    return is_past_end ? SEAM_ENDS_DIFFER : SEAM_SOUND;
+    if (runs && first < reached)
+        return SEAM_OVERLAP;
+    bool skips = advance >= FEWEST_LANES && advance > count_accesses(handover->tail, base);
+    return advance == 0 || skips ? SEAM_OUT_OF_STEP : SEAM_SOUND;
 }
 
-static void add_leaves(Arena *arena, StrVec *names, const Formula *formula, FormulaKind kind)
+// Going back in one buffer and not in another pairs the wrong elements, which is never harmless.
+static Seam seam_in_buffers(const Handover *handover, Sample stopped, Str *buffer)
 {
-    if (!formula || formula->depth > MAX_DEPTH)
-        return;
-    if (formula->kind == kind)
-        strvec_add_once(arena, names, kind == FORMULA_SYMBOL ? formula->key : formula->name);
-    for (size_t i = 0; i < formula->operand_count; i++)
-        add_leaves(arena, names, formula->operands[i], kind);
+    Seam seam = SEAM_SOUND;
+    bool is_one_sound = false;
+    FOR_EACH(address, handover->tail->accesses) {
+        Str base = address->base;
+        if (base.len == 0 || count_accesses(handover->body, base) == 0
+            || count_accesses(handover->tail, base) == 0)
+            continue;
+        Seam own = seam_in_buffer(handover, stopped, base);
+        is_one_sound |= own == SEAM_SOUND;
+        if (seam == SEAM_SOUND && own != SEAM_SOUND) {
+            seam = own;
+            *buffer = address->name;
+        }
+    }
+    if (seam == SEAM_OVERLAP && is_one_sound)
+        return SEAM_OUT_OF_STEP;
+    return seam == SEAM_OVERLAP && handover->may_repeat ? SEAM_SOUND : seam;
 }
 
-static StrVec leaves_of(Arena *arena, const Formula *a, const Formula *b, FormulaKind kind)
+// Even a tail with nothing to do stands at its end, and not beyond it.
+static bool starts_past_its_end(const Walk *tail, Sample sample)
 {
-    StrVec names = {0};
-    add_leaves(arena, &names, a, kind);
-    add_leaves(arena, &names, b, kind);
-    return names;
+    sample_start(&sample, tail);
+    sample_step(&sample, tail, -1);
+    bool is_past_end = !sample_value(&sample, tail->condition);
+    sample_step(&sample, tail, -SAMPLE_LENGTH);
+    return is_past_end && sample_value(&sample, tail->condition) && !sample.has_failed;
+}
+
+static int64_t run_walk(Sample *sample, const Walk *walk)
+{
+    sample_start(sample, walk);
+    return sample_run(sample, walk);
+}
+
+// The length just fills its last vector, and yet the tail finds one more element.
+static bool takes_one_more(const Handover *handover, Sample sample)
+{
+    Sample shorter = sample;
+    shorter.length_value--;
+    return run_walk(&sample, &handover->vector_walk) > run_walk(&shorter, &handover->vector_walk)
+           && run_walk(&sample, &handover->tail_walk) == 1 && !sample.has_failed
+           && !shorter.has_failed;
+}
+
+static Seam seam_for_width(const Handover *handover, Str length, int64_t lanes, Str *buffer)
+{
+    Sample whole = {lanes, length, SAMPLE_LENGTH, SAMPLE_OTHER};
+    for (size_t i = 0; i < COUNT_OF(remainders); i++) {
+        Sample sample = whole;
+        sample.length_value += remainders[i];
+        if (run_walk(&sample, &handover->vector_walk) == 0 || sample.has_failed)
+            return SEAM_SOUND;
+        Seam seam = seam_in_buffers(handover, sample, buffer);
+        if (seam == SEAM_SOUND && starts_past_its_end(&handover->tail_walk, sample))
+            seam = SEAM_ENDS_DIFFER;
+        if (seam != SEAM_SOUND)
+            return seam;
+    }
+    return takes_one_more(handover, whole) ? SEAM_ONE_TOO_MANY : SEAM_SOUND;
+}
+
+// Code may rely on the width that it is built for, so a fault must show at every width.
+static Seam seam_for_length(const Handover *handover, Str length, Str *buffer)
+{
+    Seam seam = SEAM_SOUND;
+    for (int64_t lanes = MOST_LANES; lanes >= FEWEST_LANES; lanes /= 2) {
+        seam = seam_for_width(handover, length, lanes, buffer);
+        if (seam == SEAM_SOUND)
+            break;
+    }
+    return seam;
+}
+
+static StrVec lengths_of(Arena *arena, const Walk *walk)
+{
+    StrVec keys = lengths_in_moves(arena, walk->starts);
+    add_lengths(arena, &keys, walk->condition);
+    return keys;
+}
+
+static void add_widths_of(Arena *arena, StrVec *names, const Walk *walk, const Machine *step)
+{
+    add_widths(arena, names, walk->condition);
+    FOR_EACH(move, walk->starts)
+        add_widths(arena, names, move->value);
+    FOR_EACH(move, walk->steps)
+        add_widths(arena, names, move->value);
+    FOR_EACH(address, step->accesses) {
+        if (address->vector == 0)
+            add_widths(arena, names, address->pointer);
+    }
+}
+
+static size_t count_shared(StrVec some, StrVec others)
+{
+    size_t count = 0;
+    FOR_EACH(key, some)
+        count += strvec_has(others, *key);
+    return count;
 }
 
 // Samples prove nothing where two values are related in a way that the code does not show.
-static bool are_comparable(Arena *arena, const Counter *vector, const Counter *tail)
+static bool are_comparable(const Handover *handover)
 {
-    StrVec symbols = leaves_of(arena, vector->condition, vector->start, FORMULA_SYMBOL);
-    size_t count = symbols.count;
-    add_leaves(arena, &symbols, tail->condition, FORMULA_SYMBOL);
-    add_leaves(arena, &symbols, tail->start, FORMULA_SYMBOL);
-    StrVec widths = leaves_of(arena, vector->condition, vector->step, FORMULA_WIDTH);
-    add_leaves(arena, &widths, tail->start, FORMULA_WIDTH);
-    add_leaves(arena, &widths, tail->condition, FORMULA_WIDTH);
-    bool steps_by_one = vector->step->kind == FORMULA_CONSTANT && vector->step->value == 1;
-    return symbols.count == count && count <= (vector->start ? MAX_SYMBOLS : 1) && widths.count <= 1
-           && leaves_of(arena, tail->condition, vector->start, FORMULA_SYMBOL).count == count
-           && leaves_of(arena, vector->step, NULL, FORMULA_SYMBOL).count == 0
-           && (steps_by_one || vector->step->has_width == (widths.count == 1));
+    Arena *arena = handover->arena;
+    StrVec vector = lengths_of(arena, &handover->vector_walk);
+    StrVec tail = lengths_of(arena, &handover->tail_walk);
+    StrVec known_to_tail = lengths_in_moves(arena, handover->vector_walk.starts);
+    FOR_EACH(key, tail)
+        strvec_add_once(arena, &known_to_tail, *key);
+    StrVec widths = {0};
+    add_widths_of(arena, &widths, &handover->vector_walk, handover->body);
+    add_widths_of(arena, &widths, &handover->tail_walk, handover->tail);
+    return vector.count <= MAX_SYMBOLS && widths.count <= 1
+           && count_shared(tail, vector) == tail.count && known_to_tail.count == vector.count
+           && lengths_in_moves(arena, handover->vector_walk.steps).count == 0
+           && lengths_in_moves(arena, handover->tail_walk.steps).count == 0;
 }
 
-// The value that a definition gives a counter, `++i` and `i += 1` included.
-static const Formula *defined_value(Machine *machine, const Definition *definition)
+// The vector loop works out its end from a length of which the tail knows nothing.
+static bool has_other_length(const Handover *handover)
 {
-    const Node *change = definition->target->parent;
-    if (definition->is_exact)
-        return machine_evaluate(machine, definition->value);
-    const Formula *amount = node_is_named(change, NODE_UNARY, "++")
-                                ? formula_constant(machine->arena, 1)
-                                : machine_evaluate(machine, definition->value);
-    if (!node_is_named(change, NODE_UNARY, "++") && !node_is_named(change, NODE_ASSIGN, "+="))
-        return formula_unknown(machine->arena, definition->target->name);
-    return formula_binary(machine->arena, S("+"), machine_evaluate(machine, definition->target),
-                          amount);
+    Arena *arena = handover->arena;
+    StrVec vector = {0};
+    add_lengths(arena, &vector, handover->vector_walk.condition);
+    StrVec tail = {0};
+    add_lengths(arena, &tail, handover->tail_walk.condition);
+    if (tail.count == 0)
+        tail = lengths_in_moves(arena, handover->tail_walk.starts);
+    return handover->vector_walk.condition->has_width && vector.count
+           && !handover->tail_walk.condition->unknowns && count_shared(tail, vector) == 0;
 }
 
-// The last value that the counter is given between token `from` and the loop's condition; NULL if
-// there is none, or an earlier loop moves it.
-static const Formula *start_of(Machine *machine, const Var *var, const Node *loop, uint32_t from)
+// After `x += i` or `n -= i`, a name no longer means what it did in the vector loop.
+static bool changes_a_symbol(const Machine *machine, const Node *loop, const Node *tail)
 {
-    const Definition *last = NULL;
-    DefinitionVec definitions = var_definitions(machine->codebase, var);
-    FOR_EACH(definition, definitions) {
-        uint32_t token = definition->target->first_token;
-        if (token >= from && token < node_child(loop, ROLE_CONDITION)->first_token)
-            last = definition;
+    const Node *function = node_function(loop);
+    for (const Node *node = node_walk_past(loop, function); node && node != tail;
+         node = node_walk(node, function)) {
+        if (node->kind != NODE_NAME || !node->var || machine_steps(machine, node->var)
+            || !node_defines(node))
+            continue;
+        Type type = variable_type(machine->codebase, node->var);
+        if ((type.flags & FLAG_POINTER) || strvec_has(machine->bounds, node->name)
+            || str_is(machine_element_type(machine, type), "int"))
+            return true;
     }
-    return last && (last->is_exact || from > 0) ? defined_value(machine, last) : NULL;
+    return false;
 }
 
-static bool read_counter(Counter *counter, Machine *machine, const Node *loop, uint32_t from)
+static bool reads_buffer(const Formula *value, Str base, size_t *budget)
 {
-    Arena *arena = machine->arena;
-    StepperVec steppers = loop_steppers(arena, loop);
-    if (steppers.count != 1 || loop->kind == NODE_DO_WHILE)
-        return false;
-    const Stepper *stepper = &steppers.items[0];
-    *counter = (Counter){stepper->var->name, .step = formula_constant(arena, 1)};
-    if (stepper->amount)
-        counter->step = machine_evaluate(machine, stepper->amount);
-    const Node *range = node_child(loop, ROLE_VALUE);
-    if (str_is(name_last_part(call_name(range)), "irange")) {
-        const Node *end = call_argument(range, 1);
-        const Formula *first = machine_evaluate(machine, call_argument(range, 0));
-        counter->start = end ? first : formula_constant(arena, 0);
-        counter->condition =
-            formula_binary(arena, S(">"), end ? machine_evaluate(machine, end) : first,
-                           formula_new(arena, (Formula){FORMULA_INDEX, counter->name}));
-    } else if (node_child(loop, ROLE_CONDITION)) {
-        counter->start = start_of(machine, stepper->var, loop, from);
-        counter->condition = machine_evaluate(machine, node_child(loop, ROLE_CONDITION));
+    if (value->kind == FORMULA_LOAD)
+        return str_eq(value->address.base, base);
+    for (size_t i = 0; i<value->operand_count && * budget> 0; i++) {
+        --*budget;
+        if (reads_buffer(value->operands[i], base, budget))
+            return true;
     }
-    return counter->condition != NULL;
+    return false;
 }
 
-Seam search_seam(const LoopSearch *search, const Node *tail_loop)
+// False for a sum, and for arithmetic in place.
+static bool may_repeat(const Machine *tail)
+{
+    StepResults step = machine_results(tail);
+    FOR_EACH(result, step.results) {
+        const Formula *value = result->value;
+        size_t budget = SAMPLE_LENGTH;
+        bool builds_on_itself =
+            result_is_accumulator(result) || reads_buffer(value, result->address.base, &budget);
+        if (builds_on_itself && value->kind == FORMULA_OPERATION
+            && !setting_lists(tail->settings, "repeatable", value->name))
+            return false;
+    }
+    return true;
+}
+
+Seam search_seam(const LoopSearch *search, const Node *tail_loop, Str *buffer)
 {
     Machine machine = machine_new(search->arena, search->unit);
     machine_enter_loop(&machine, search->loop);
     machine_enter_loop(&machine, tail_loop);
-    Counter vector;
-    Counter tail;
-    if (!read_counter(&vector, &machine, search->loop, 0)
-        || !read_counter(&tail, &machine, tail_loop, search->loop->end_token)
-        || (!tail.start && !str_eq(tail.name, vector.name))
-        || !are_comparable(search->arena, &vector, &tail))
+    Handover handover = {search->arena, .body = &search->body, .tail = &machine};
+    if (loop_around(search->loop) != loop_around(tail_loop)
+        || changes_a_symbol(&machine, search->loop, tail_loop)
+        || !walk_read(&handover.vector_walk, &machine, search->loop, NULL)
+        || !walk_read(&handover.tail_walk, &machine, tail_loop, search->loop))
         return SEAM_SOUND;
-    StrVec lengths = leaves_of(search->arena, vector.condition, NULL, FORMULA_SYMBOL);
-    StrVec starts = leaves_of(search->arena, vector.start, NULL, FORMULA_SYMBOL);
+    machine.accesses.count = 0;
+    machine_execute(&machine, node_child(tail_loop, ROLE_BODY));
+    handover.may_repeat = may_repeat(&machine);
+    if (has_other_length(&handover))
+        return SEAM_OTHER_LENGTH;
+    if (!are_comparable(&handover))
+        return SEAM_SOUND;
+    StrVec lengths = {0};
+    add_lengths(search->arena, &lengths, handover.vector_walk.condition);
+    StrVec starts = lengths_in_moves(search->arena, handover.vector_walk.starts);
+    bool counts_down = lengths.count == 0;
+    lengths = counts_down ? starts : lengths;
     FOR_EACH(length, lengths) {
-        for (int64_t extra = 0; extra < SAMPLE_COUNT && !strvec_has(starts, *length); extra++) {
-            Trial trial = {*length, SAMPLE_LENGTH + extra, .budget = TRIAL_BUDGET};
-            Seam seam = seam_in_trial(trial, &vector, &tail);
-            if (seam != SEAM_SOUND)
-                return seam;
-        }
+        bool is_start = !counts_down && strvec_has(starts, *length);
+        Seam seam = is_start ? SEAM_SOUND : seam_for_length(&handover, *length, buffer);
+        if (seam != SEAM_SOUND)
+            return seam;
     }
     return SEAM_SOUND;
 }

@@ -2,6 +2,7 @@
 #include "engine/model/cpp/value_type.h"
 #include "engine/model/dtype.h"
 #include "engine/model/flow/definitions.h"
+#include "engine/model/flow/shapes.h"
 #include "engine/model/vectors/machine.h"
 
 enum {
@@ -82,6 +83,8 @@ static const Formula *opaque_value(Machine *machine, const Node *node)
     if (type_is_vector(machine->codebase, type))
         return formula_unknown(machine->arena, code);
     Formula symbol = typed_symbol(machine, code, type);
+    symbol.is_fixed = node_is_named(node, NODE_UNARY, "sizeof")
+                      || (node_is(node, NODE_NAME) && str_contains(node->name, S("::")));
     symbol.address.is_distinct = setting_lists(machine->settings, "data_pointers", call_name(node));
     return formula_new(machine->arena, symbol);
 }
@@ -96,6 +99,11 @@ bool is_scratch_array(const Machine *machine, const Var *var)
            || setting_lists_qualified(machine->settings, "arrays", var_type(var).name);
 }
 
+static bool is_fixed(const Var *var)
+{
+    return var->declaration->role == ROLE_TEMPLATE || node_has(var->declaration, FLAG_CONSTEXPR);
+}
+
 static const Formula *variable_symbol(Machine *machine, const Var *var)
 {
     Type type = variable_type(machine->codebase, var);
@@ -104,6 +112,7 @@ static const Formula *variable_symbol(Machine *machine, const Var *var)
     if (type_is_vector(machine->codebase, type) && !symbol.is_pointer)
         return formula_unknown(machine->arena, var->name);
     symbol.is_known = true;
+    symbol.is_fixed = is_fixed(var);
     symbol.has_index = machine_steps(machine, var);
     symbol.address.is_scratch = is_scratch_array(machine, var);
     symbol.address.is_per_step = symbol.address.is_scratch && machine->loop;
@@ -125,10 +134,11 @@ static const Formula *held_by(Machine *machine, const Var *var, const Formula *v
     if (is_pointer && !value->is_pointer && value->kind != FORMULA_SYMBOL && !value->has_index)
         return variable_symbol(machine, var);
     if (value->kind != FORMULA_SYMBOL || value->is_known)
-        return formula_convert(machine->arena, value,
+        return formula_convert(machine->arena, formula_held_in(machine->arena, value, var->name),
                                type.flags & FLAG_POINTER ? (Str){0} : element);
     Formula named = *value;
     named.name = var->name;
+    named.is_fixed |= is_fixed(var);
     named.is_pointer |= (type.flags & FLAG_POINTER) != 0;
     if (named.type.len == 0 || named.is_pointer)
         named.type = element.len ? element : named.type;
@@ -142,6 +152,10 @@ const Formula *machine_initial_value(Machine *machine, const Node *variable)
         value = node_child(variable, ROLE_ARGUMENT);
     if (!variable->var)
         return formula_unknown(machine->arena, variable->name);
+    if (!value && node_has(variable, FLAG_BRACED) && !node_child(variable, ROLE_ARGUMENT)
+        && !is_scratch_array(machine, variable->var)
+        && type_is_vector(machine->codebase, var_type(variable->var)))
+        return formula_constant(machine->arena, 0);
     if (!value || node_child(variable, ROLE_SIZE) || is_scratch_array(machine, variable->var))
         return variable_symbol(machine, variable->var);
     machine->uses_vectors |= type_is_vector(machine->codebase, var_type(variable->var));
@@ -159,6 +173,21 @@ static bool is_assigned_in(const Machine *machine, const Var *var)
     return false;
 }
 
+// `v.splat(&s)`, where nothing else fills `v`; else NULL.
+static const Node *only_filling(const Machine *machine, const Var *var)
+{
+    const Node *only = NULL;
+    FOR_EACH(mention, var->mentions) {
+        const Node *call = method_call_on(*mention);
+        if (!call || !call_fills_vector(machine, call))
+            continue;
+        if (only)
+            return NULL;
+        only = call;
+    }
+    return only;
+}
+
 // A variable that is set before the loop, followed to its value if it has just one.
 static const Formula *outer_value(Machine *machine, const Node *name)
 {
@@ -173,6 +202,7 @@ static const Formula *outer_value(Machine *machine, const Node *name)
 
     // What it was set to does not depend on this step.
     Machine outside = machine_new(machine->arena, machine->unit);
+    outside.is_outside = true;
     outside.steps = machine->steps;
     outside.depth = machine->depth;
     outside.bounds = machine->bounds;
@@ -184,7 +214,11 @@ static const Formula *outer_value(Machine *machine, const Node *name)
         outside.steppers = machine->steppers;
     }
     const Formula *value = NULL;
-    if (node_is(only->target, NODE_VARIABLE) && !node_is(node_parent(only->target), NODE_FOR_EACH))
+    const Node *filling = only_filling(machine, var);
+    if (filling)
+        value = held_by(&outside, var, machine_evaluate(&outside, filling));
+    else if (node_is(only->target, NODE_VARIABLE)
+             && !node_is(node_parent(only->target), NODE_FOR_EACH))
         value = machine_initial_value(&outside, only->target);
     else if (only->is_exact && only->value)
         value = held_by(&outside, var, machine_evaluate(&outside, only->value));
@@ -199,13 +233,14 @@ static const Formula *outer_value(Machine *machine, const Node *name)
 
 static const Formula *stepped_value(Machine *machine, const Var *var)
 {
+    Formula index = {FORMULA_INDEX, var->name, var->name, .type = S("int")};
     if (!(variable_type(machine->codebase, var).flags & FLAG_POINTER))
-        return formula_new(machine->arena, (Formula){FORMULA_INDEX, var->name, .type = S("int")});
+        return formula_new(machine->arena, index);
     bool has_start =
         node_is(var->declaration, NODE_VARIABLE) && node_child(var->declaration, ROLE_VALUE);
     const Formula *start = has_start ? machine_initial_value(machine, var->declaration)
                                      : variable_symbol(machine, var);
-    Formula index = {FORMULA_INDEX, S("i"), .type = S("int")};
+    index.name = S("i");
     return formula_binary(machine->arena, S("+"), start, formula_new(machine->arena, index));
 }
 

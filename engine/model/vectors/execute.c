@@ -33,6 +33,7 @@ void machine_assign_to(Machine *machine, const Node *target, const Formula *valu
     } else if (var) {
         Str type = machine_element_type(machine, variable_type(machine->codebase, var));
         value = formula_convert(machine->arena, value, type);
+        value = formula_held_in(machine->arena, value, var->name);
         machine_set(machine, (Slot){.var = var, .place = var->name, .value = value, .node = node});
         const Node *referent = node_child(var->declaration, ROLE_VALUE);
         if ((var_type(var).flags & FLAG_REFERENCE) && is_memory(referent))
@@ -93,6 +94,8 @@ static void merge_arms(Machine *machine, const Formula *condition, const Machine
         Slot merged = *slot;
         merged.value = formula_choice(machine->arena, condition, slot->value,
                                       other ? other->value : unset_value(machine, slot));
+        if (slot->var && (!other || other->value != slot->value))
+            merged.value = formula_held_in(machine->arena, merged.value, slot->var->name);
         machine_set(machine, merged);
     }
 }
@@ -216,7 +219,7 @@ static Formula inner_position(Machine *machine, const Node *loop)
         return (Formula){FORMULA_INDEX, S("i"), .type = S("int")};
     if (machine_evaluate(machine, range)->has_width)
         return (Formula){FORMULA_WIDTH, S("k"), S(LANE_KEY), .type = S("int")};
-    return (Formula){FORMULA_SYMBOL, S("k"), S("inner position"), .type = S("int"),
+    return (Formula){FORMULA_SYMBOL, S("k"), S(INNER_POSITION_KEY), .type = S("int"),
                      .is_known = true};
 }
 
@@ -244,6 +247,30 @@ static void execute_inner_loop(Machine *machine, const Node *loop)
     machine->has_continued = false;
 }
 
+static bool may_change_something(const Machine *machine, const Node *call)
+{
+    FOR_DESCENDANT(part, call) {
+        if (part->kind != NODE_NAME || !part->var)
+            continue;
+        uint32_t flags = variable_type(machine->codebase, part->var).flags;
+        bool is_fixed = flags & FLAG_POINTER
+                            ? flags & FLAG_POINTEE_CONST
+                            : (flags & FLAG_CONST) || machine_steps(machine, part->var);
+        if (!is_fixed || part->role == ROLE_CALLEE)
+            return true;
+    }
+    return false;
+}
+
+// `v.load(p)` and `v.splat(&s)` fill the vector that they are called on.
+bool call_fills_vector(const Machine *machine, const Node *call)
+{
+    const Var *var = node_var(call_receiver(call));
+    return var && call_argument(call, 0) && type_is_vector(machine->codebase, var_type(var))
+           && (setting_lists_qualified(machine->settings, "loads", call_name(call))
+               || setting_lists_qualified(machine->settings, "broadcasts", call_name(call)));
+}
+
 static void execute_expression(Machine *machine, const Node *expression)
 {
     const Formula *value = machine_evaluate(machine, expression);
@@ -253,7 +280,9 @@ static void execute_expression(Machine *machine, const Node *expression)
     bool is_followed = setting_lists_qualified(machine->settings, "stores", name)
                        || setting_lists_qualified(machine->settings, "without_effect", name)
                        || value->kind == FORMULA_CONSTANT;
-    if (!is_followed)
+    if (call_fills_vector(machine, expression))
+        machine_assign_to(machine, call_receiver(expression), value, expression);
+    else if (!is_followed && may_change_something(machine, expression))
         give_up(machine, expression);
 }
 
@@ -315,6 +344,7 @@ const Formula *machine_apply(Machine *machine, const Node *function, const Formu
     machine->steps = callee.steps;
     machine->uses_vectors = callee.uses_vectors;
     machine->counts_lanes = callee.counts_lanes;
+    machine->float_type = callee.float_type;
     if (callee.obstacle)
         return NULL;
     if (!callee.returned)

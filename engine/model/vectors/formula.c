@@ -6,6 +6,7 @@
 
 enum {
     MAX_DEPTH = 200,
+    MAX_LENGTH = 1000,
 };
 
 // A template's element type may be as narrow as half, so it ranks with the half types.
@@ -56,8 +57,10 @@ const Formula *formula_new(Arena *arena, Formula formula)
     else if (formula.is_function && !formula.is_known)
         formula.unknowns |= (uint64_t)1 << (str_hash(HASH_START, formula.name)
                                             % (sizeof formula.unknowns * CHAR_BIT));
+    formula.length = formula.name.len + 2;
     for (size_t i = 0; i < formula.operand_count; i++) {
         const Formula *operand = formula.operands[i];
+        formula.length += operand->length < MAX_LENGTH ? operand->length : MAX_LENGTH;
         formula.unknowns |= operand->unknowns;
         formula.is_vector |= operand->is_vector;
         formula.has_index |= operand->has_index;
@@ -90,6 +93,12 @@ const Formula *formula_constant(Arena *arena, double value)
 const Formula *formula_unknown(Arena *arena, Str code)
 {
     return formula_new(arena, (Formula){FORMULA_UNKNOWN, .name = code});
+}
+
+const Formula *formula_is_float(Arena *arena, Str type)
+{
+    Str text = str_format(arena, "is_float<%.*s>", STR_ARG(type));
+    return formula_new(arena, (Formula){FORMULA_SYMBOL, text, text, .float_type = type});
 }
 
 bool formula_is(const Formula *formula, const char *operation)
@@ -186,6 +195,25 @@ static bool repeats_accumulation(Str sign, const Formula *left, const Formula *r
            && are_same(left->operands[1], right);
 }
 
+static bool is_lane_mask(const Formula *formula)
+{
+    return formula->is_vector
+           && (formula_is(formula, ">") || formula_is(formula, ">=") || formula_is(formula, "==")
+               || formula_is(formula, "!="));
+}
+
+// `v & (x > t)` keeps the lanes of `v` where the test holds; NULL for another operation.
+static const Formula *as_masking(Arena *arena, Str sign, const Formula *left, const Formula *right)
+{
+    if (!str_is(sign, "&") || is_lane_mask(left) == is_lane_mask(right))
+        return NULL;
+    const Formula *mask = is_lane_mask(left) ? left : right;
+    const Formula *kept = is_lane_mask(left) ? right : left;
+    bool may_be_logic = kept->is_compound || formula_is(kept, "&") || formula_is(kept, "|")
+                        || formula_is(kept, "~") || formula_is(kept, "^") || is_constant(kept, 1);
+    return may_be_logic ? NULL : formula_choice(arena, mask, kept, formula_constant(arena, 0));
+}
+
 const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const Formula *right)
 {
     double folded = 0;
@@ -202,6 +230,9 @@ const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const
         return is_constant(left, 0) ? right : left;
     if (repeats_accumulation(sign, left, right))
         return left;
+    const Formula *masked = as_masking(arena, sign, left, right);
+    if (masked)
+        return masked;
     const Formula *signed_form = with_sign_outside(arena, sign, left, right);
     if (signed_form)
         return signed_form;
@@ -299,4 +330,14 @@ const Formula *formula_as_vector(Arena *arena, const Formula *formula, bool is_v
     *marked = *formula;
     marked->is_vector = is_vector;
     return marked;
+}
+
+const Formula *formula_held_in(Arena *arena, const Formula *formula, Str variable)
+{
+    if (formula->kind != FORMULA_OPERATION)
+        return formula;
+    Formula *named = NEW(arena, Formula);
+    *named = *formula;
+    named->variable = variable;
+    return named;
 }

@@ -8,7 +8,7 @@ typedef enum {
     FORMULA_CONSTANT,  // value
     FORMULA_SYMBOL,    // a value that does not change in the loop; `key` identifies it
     FORMULA_INPUT,     // a lambda's parameter; `value` is its position
-    FORMULA_INDEX,     // the loop's position
+    FORMULA_INDEX,     // the loop's position; `key` names the counter, or the pointer that moves
     FORMULA_WIDTH,     // the number of lanes in a vector
     FORMULA_CARRIED,   // a variable's value from the step before; `key` is its name
     FORMULA_LOAD,      // the element at `address`
@@ -19,6 +19,8 @@ typedef struct Formula Formula;
 
 // The key of a FORMULA_WIDTH that stands for any one lane.
 #define LANE_KEY "lane"
+// The key of the FORMULA_SYMBOL that stands for the counter of any other loop inside a step.
+#define INNER_POSITION_KEY "inner position"
 
 enum {
     MAX_OPERANDS = 4,
@@ -27,17 +29,19 @@ enum {
 
 // A pointer, less what only moves it along with the loop.
 typedef struct {
-    Str base;           // the key of the pointer that it starts from; empty if that is unknown
-    Str name;           // of that pointer
-    uint64_t offset;    // a hash of the terms that stay fixed
-    double vector;      // which vector of an unrolled step it is
-    unsigned positions; // how many of its terms come from the loop's counters and bounds
-    bool varies;        // with the loop
-    bool is_strided;    // it does not advance one element a step
-    bool is_local;      // a local array
-    bool is_scratch;    // one that the loop does not walk along
-    bool is_per_step;   // one that each step declares anew
-    bool is_distinct;   // a parameter or a tensor's data, and so no other pointer in disguise
+    const Formula *pointer; // in full
+    Str base;               // the key of the pointer that it starts from; empty if that is unknown
+    Str name;               // of that pointer
+    Str stride;             // the key of the symbol that the loop's position is multiplied by
+    uint64_t offset;        // a hash of the terms that stay fixed
+    double vector;          // which vector of an unrolled step it is
+    unsigned positions;     // how many of its terms come from the loop's counters and bounds
+    bool varies;            // with the loop
+    bool is_strided;        // it does not advance one element a step
+    bool is_local;          // a local array
+    bool is_scratch;        // one that the loop does not walk along
+    bool is_per_step;       // one that each step declares anew
+    bool is_distinct;       // a parameter or a tensor's data, and so no other pointer in disguise
 } Address;
 
 struct Formula {
@@ -57,9 +61,11 @@ struct Formula {
 
     Str float_type; // for a condition: the type that is float where it holds
 
+    Str variable;        // that holds it, to stand for it in a long text
     Str scalar_function; // as spelt, if a scalar function computes it
     bool is_function;
     bool is_known; // the rules give the function's meaning
+    bool is_fixed; // a symbol whose value the compiler knows
     bool is_pointer;
     bool is_vector;
 
@@ -71,11 +77,15 @@ struct Formula {
     bool is_compound;  // beyond plain arithmetic: a function, a choice or an unknown
     uint64_t unknowns; // a bit for each function of unknown meaning; all bits for unknown code
     unsigned depth;
+    size_t length; // roughly that of its text, up to a limit
 };
 
 const Formula *formula_new(Arena *arena, Formula formula);
 const Formula *formula_constant(Arena *arena, double value);
 const Formula *formula_unknown(Arena *arena, Str code);
+
+// The condition that a template's type is float.
+const Formula *formula_is_float(Arena *arena, Str type);
 
 // Folds constants, and writes forms that give equal results in one way: a + -b as a - b.
 const Formula *formula_unary(Arena *arena, Str sign, const Formula *operand);
@@ -85,10 +95,12 @@ const Formula *formula_choice(Arena *arena, const Formula *condition, const Form
 const Formula *formula_convert(Arena *arena, const Formula *formula, Str type);
 
 const Formula *formula_as_vector(Arena *arena, const Formula *formula, bool is_vector);
+const Formula *formula_held_in(Arena *arena, const Formula *formula, Str variable);
 
 bool formula_is(const Formula *formula, const char *operation);
 
-// Shortened if long. With `shows_types`, widening and rounding appear as casts.
+// In a long one, the deepest parts give way to their variables or to `...`. With `shows_types`,
+// widening and rounding appear as casts.
 Str formula_text(Arena *arena, const Formula *formula, bool shows_types);
 
 // From best to worst.
@@ -107,7 +119,8 @@ typedef enum {
 Likeness formulas_compare(const Formula *a, const Formula *b);
 
 // The same, and where that is unsure, for each value of a flag such as `bias != nullptr`.
-Likeness formulas_compare_by_cases(Arena *arena, const Formula *a, const Formula *b);
+// The formulas are replaced by the case in which they are least alike.
+Likeness formulas_compare_by_cases(Arena *arena, const Formula **a, const Formula **b);
 
 // With each choice on `condition` made.
 const Formula *formula_assuming(Arena *arena, const Formula *formula, const Formula *condition,

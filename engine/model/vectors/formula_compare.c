@@ -6,7 +6,7 @@
 enum {
     // Temporaries make formulas share parts, and commuted operands double the work at each level.
     COMPARISON_BUDGET = 20000,
-    LEGIBLE_DEPTH = 4,
+    LEGIBLE_LENGTH = 60,
 };
 
 // Two spellings of one float constant agree to this many digits.
@@ -148,6 +148,9 @@ static Likeness compare_loads(const Address *a, const Address *b)
 {
     if (a->base.len == 0 || b->base.len == 0 || a->is_scratch || b->is_scratch)
         return FORMULAS_UNSURE;
+    // A stride may be zero, for an operand that is broadcast.
+    if (str_eq(a->base, b->base) && a->varies != b->varies && (a->stride.len || b->stride.len))
+        return FORMULAS_UNSURE;
     if (!str_eq(a->base, b->base) || a->varies != b->varies)
         return FORMULAS_DIFFER_IN_OPERAND;
     return a->offset == b->offset ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
@@ -219,25 +222,46 @@ Likeness formulas_compare(const Formula *a, const Formula *b)
                                                                            : likeness;
 }
 
+// The worst that any pair of operands shows, and the first such pair.
+static Likeness worst_operands(const Formula **a, const Formula **b, bool is_swapped)
+{
+    const Formula *left = *a;
+    const Formula *right = *b;
+    Likeness worst = FORMULAS_SAME;
+    for (size_t i = 0; i < left->operand_count; i++) {
+        const Formula *other = right->operands[is_swapped ? 1 - i : i];
+        size_t budget = COMPARISON_BUDGET;
+        Likeness likeness = compare(&budget, left->operands[i], other);
+        if (likeness > worst) {
+            worst = likeness;
+            *a = left->operands[i];
+            *b = other;
+        }
+    }
+    return worst;
+}
+
 void formulas_focus(const Formula **a, const Formula **b)
 {
     const Formula *left = *a;
     const Formula *right = *b;
-    if (left->depth <= LEGIBLE_DEPTH || !str_eq(left->name, right->name)
-        || left->operand_count != right->operand_count)
+    if ((left->length <= LEGIBLE_LENGTH && right->length <= LEGIBLE_LENGTH)
+        || !str_eq(left->name, right->name) || left->operand_count != right->operand_count)
         return;
-    size_t differing = 0;
-    size_t first = 0;
-    for (size_t i = left->operand_count; i-- > 0;) {
-        if (formulas_compare(left->operands[i], right->operands[i]) != FORMULAS_SAME) {
-            differing++;
-            first = i;
-        }
+    Likeness in_parts = worst_operands(&left, &right, false);
+    const Formula *swapped_left = *a;
+    const Formula *swapped_right = *b;
+    Likeness swapped =
+        commutes(*a) ? worst_operands(&swapped_left, &swapped_right, true) : FORMULAS_DIFFER;
+    if (swapped < in_parts) {
+        in_parts = swapped;
+        left = swapped_left;
+        right = swapped_right;
     }
-    bool is_too_long = left->depth > 2 * LEGIBLE_DEPTH || formula_is(left, "?:");
-    if (differing == 0 || (differing > 1 && !is_too_long) || left->operands[first]->depth == 0)
+    // A lone name or number says little without the operation around it.
+    if (in_parts == FORMULAS_SAME || left->depth == 0 || right->depth == 0)
         return;
-    *a = left->operands[first];
-    *b = right->operands[first];
+    *a = left;
+    *b = right;
     formulas_focus(a, b);
 }

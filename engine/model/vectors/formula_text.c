@@ -3,15 +3,26 @@
 #include "engine/model/vectors/formula.h"
 
 enum {
-    LONGEST_TEXT = 160,
+    LEGIBLE_LENGTH = 80,
+    LONGEST_TEXT = 130,
+    MOST_LEVELS = 8,
 };
 
 typedef struct {
     Buf out;
     bool shows_types;
+    unsigned levels; // of operations that may yet be written out
 } Writer;
 
 static void write_formula(Writer *writer, const Formula *formula);
+
+// What cannot be written out in full is clearer by its name than in part.
+static bool is_elided(const Writer *writer, const Formula *operand)
+{
+    if (operand->kind != FORMULA_OPERATION)
+        return false;
+    return writer->levels == 0 || (operand->variable.len && operand->depth > writer->levels);
+}
 
 static bool is_infix(const Formula *formula)
 {
@@ -34,17 +45,21 @@ static void write_operand(Writer *writer, const Formula *parent, size_t index)
     bool is_widened = writer->shows_types && held.len && parent->precision.len
                       && !str_eq(held, parent->precision);
     bool is_grouped = !is_rounded && !is_widened && is_infix(operand) && !parent->is_function
-                      && !binds_tighter(operand, parent);
+                      && !binds_tighter(operand, parent) && !is_elided(writer, operand);
     if (is_widened)
         buf_printf(&writer->out, "%.*s(", STR_ARG(parent->precision));
     if (is_rounded || is_grouped)
         buf_printf(&writer->out, "%.*s(", STR_ARG(is_rounded ? operand->rounded_to : S("")));
-    write_formula(writer, operand);
+    if (is_elided(writer, operand))
+        buf_add(&writer->out, operand->variable.len ? operand->variable : S("..."));
+    else
+        write_formula(writer, operand);
     buf_add(&writer->out, str_slice(S("))"), 0, (size_t)is_widened + (is_rounded || is_grouped)));
 }
 
 static void write_operation(Writer *writer, const Formula *formula)
 {
+    writer->levels--;
     Str name = formula->scalar_function.len ? formula->scalar_function : formula->name;
     if (!is_infix(formula))
         buf_printf(&writer->out, "%.*s%s", STR_ARG(name), formula->is_function ? "(" : "");
@@ -58,6 +73,7 @@ static void write_operation(Writer *writer, const Formula *formula)
     }
     if (formula->is_function)
         buf_add_char(&writer->out, ')');
+    writer->levels++;
 }
 
 static void write_formula(Writer *writer, const Formula *formula)
@@ -74,9 +90,14 @@ static void write_formula(Writer *writer, const Formula *formula)
 
 Str formula_text(Arena *arena, const Formula *formula, bool shows_types)
 {
-    Writer writer = {buf_new(arena), shows_types};
-    write_formula(&writer, formula);
-    Str text = buf_text(&writer.out);
+    Str text = {0};
+    for (unsigned levels = MOST_LEVELS; levels > 0; levels--) {
+        Writer writer = {buf_new(arena), shows_types, levels};
+        write_formula(&writer, formula);
+        text = buf_text(&writer.out);
+        if (text.len <= LEGIBLE_LENGTH)
+            break;
+    }
     return text.len > LONGEST_TEXT ? str_concat(arena, str_slice(text, 0, LONGEST_TEXT), S("..."))
                                    : text;
 }

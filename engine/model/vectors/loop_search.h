@@ -25,8 +25,26 @@ const Node *search_tail_inside(const LoopSearch *search);
 bool search_is_alone(const LoopSearch *search, const Node *tail);
 bool search_is_restarted_by(const LoopSearch *search, const Node *later);
 
+// last_steps.c
+bool search_is_counted_store(const LoopSearch *search, const Node *call);
+// `v.store(y + n - width)` takes the last elements, and some before them once more.
+bool search_is_overlapping_store(const LoopSearch *search, const Node *call);
+// It loads what is left, and then stores a whole vector.
+bool search_counts_loads_only(const LoopSearch *search, const Node *step);
+
 // coverage.c
-Seam search_seam(const LoopSearch *search, const Node *tail_loop);
+Seam search_seam(const LoopSearch *search, const Node *tail_loop, Str *buffer);
+
+// extents.c
+typedef enum {
+    EXTENT_OPEN,       // any length may come
+    EXTENT_WHOLE,      // it is fixed when the code is compiled, or counted in vectors
+    EXTENT_ROUNDED_UP, // to whole vectors
+} Extent;
+
+Extent search_extent(const LoopSearch *search);
 
 // divisibility.c
+// As `n & ~15` does, for a width that is written as a number.
+bool search_rounds_length_down(const LoopSearch *search, const Node *expression);
 bool search_length_is_checked(const LoopSearch *search);

@@ -83,13 +83,6 @@ const Node *loop_start(const Node *loop)
                       node_is_named(initializer, NODE_ASSIGN, "+=") ? ROLE_TARGET : ROLE_VALUE);
 }
 
-// Whether the loop ends at a length that is only known at run time, and not at a count of lanes.
-static bool has_open_length(const LoopSearch *search)
-{
-    return search->body.bounds.count > search->body.steppers.count
-           || search->body.steppers.count > 1;
-}
-
 // `i + 8 <= n` for a loop that steps by 8.
 static bool bound_has_step(const LoopSearch *search)
 {
@@ -165,26 +158,37 @@ static bool hands_over_directly(const LoopSearch *search, const VectorLoop *foun
     return true;
 }
 
+// For a loop that no scalar tail follows.
+static Remainder remainder_without_tail(const LoopSearch *search, Remainder so_far)
+{
+    if (so_far == REMAINDER_PADDED
+        || (so_far == REMAINDER_OVERRUN && search_counts_loads_only(search, search->loop)))
+        return REMAINDER_PADDED;
+    if (so_far == REMAINDER_HANDLED || search->body.counts_lanes
+        || (so_far == REMAINDER_OVERRUN && !steps_by_width(search)))
+        return REMAINDER_HANDLED;
+    Extent extent = search_extent(search);
+    if (extent == EXTENT_WHOLE || search_length_is_checked(search))
+        return REMAINDER_HANDLED;
+    return extent == EXTENT_ROUNDED_UP ? REMAINDER_PADDED : so_far;
+}
+
 bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *unit,
                       const Node *loop)
 {
     LoopSearch search;
     if (!start_search(&search, arena, unit, loop))
         return false;
-    bool is_by_width = steps_by_width(&search);
-
     bool stops_early = search_bound_has_width(&search, loop) || bound_has_step(&search);
     *found = (VectorLoop){loop, .remainder = stops_early ? REMAINDER_DROPPED : REMAINDER_OVERRUN};
     search_tail_after(&search, found);
     if (hands_over_directly(&search, found))
-        found->seam = search_seam(&search, found->tail);
+        found->seam = search_seam(&search, found->tail, &found->seam_buffer);
     // A loop that takes a last step past the end leaves its tail nothing.
     if (found->seam == SEAM_ENDS_DIFFER && !stops_early)
         *found = (VectorLoop){loop, .remainder = REMAINDER_OVERRUN};
-    if (found->remainder != REMAINDER_IN_TAIL
-        && (search.body.counts_lanes || (!is_by_width && !stops_early) || !has_open_length(&search)
-            || search_length_is_checked(&search)))
-        found->remainder = REMAINDER_HANDLED;
+    if (found->remainder != REMAINDER_IN_TAIL)
+        found->remainder = remainder_without_tail(&search, found->remainder);
     if (!found->tail && found->remainder == REMAINDER_HANDLED)
         found->tail = search_prologue(&search);
     if (!found->tail && found->remainder == REMAINDER_HANDLED)

@@ -8,27 +8,36 @@ typedef enum {
     REMAINDER_HANDLED, // a counted or masked step, a check of the length, or other code
     REMAINDER_DROPPED, // the loop stops at the last whole vector
     REMAINDER_OVERRUN, // its last step reaches past the end
+    REMAINDER_PADDED,  // it does so on purpose, which needs room in the buffers
 } Remainder;
 
 typedef enum {
-    SEAM_SOUND,       // or not shown to be otherwise
-    SEAM_GAP,         // the tail starts past the place where the vector loop stopped
-    SEAM_ENDS_DIFFER, // the vector loop can pass the end of the tail
+    SEAM_SOUND,        // or not shown to be otherwise
+    SEAM_GAP,          // the tail starts past the place where the vector loop stopped
+    SEAM_OVERLAP,      // it starts before that place, and applies itself to elements once more
+    SEAM_OUT_OF_STEP,  // it does not go on through one of the buffers element by element
+    SEAM_ENDS_DIFFER,  // the vector loop can pass the end of the tail
+    SEAM_ONE_TOO_MANY, // the tail takes an element past the length that the vector loop goes by
+    SEAM_OTHER_LENGTH, // the two go by lengths that are not known to be equal
 } Seam;
 
 typedef struct {
     const Node *loop;
     NodeVec earlier_passes; // vector loops before it whose work its tail does too
-    const Node *tail;    // a scalar loop, a call that runs one, or a counted last step; else NULL
-    NodeVec later_tails; // scalar loops right after it, if the tail is split
+    const Node *tail;      // a scalar loop, a call that runs one, or a counted last step; else NULL
+    NodeVec later_tails;   // scalar loops right after it, if the tail is split
+    const Node *tail_rows; // a loop around the tail that is not around the vector loop, or NULL
     Remainder remainder;
     Seam seam;
-    bool is_alone; // no other loop shares the tail
+    Str seam_buffer; // the pointer that shows it
+    bool is_alone;   // no other loop shares the tail
 } VectorLoop;
 
 // False if the loop does not step through memory a vector at a time.
 bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *unit,
                       const Node *loop);
+
+const Node *loop_around(const Node *node);
 
 // The vector loops around `loop` that walk the elements one after another, with no tail between.
 NodeVec vector_passes(Arena *arena, const TranslationUnit *unit, const Node *loop);
@@ -38,6 +47,7 @@ typedef struct {
     SlotVec results;
     const Node *obstacle;   // code whose effect is unknown, or NULL
     bool has_other_effects; // on scratch arrays or variables that outlive the step
+    Str float_type;         // as in the machine
 } StepResults;
 
 // `step` is the vector loop itself or its tail.

@@ -20,6 +20,8 @@ typedef VEC(Slot) SlotVec;
 typedef struct {
     const Var *var;
     const Node *amount; // NULL for one
+    const Node *change; // NULL in a range-based loop
+    bool goes_down;
 } Stepper;
 
 typedef VEC(Stepper) StepperVec;
@@ -32,6 +34,7 @@ typedef struct {
     const Node *loop;       // NULL outside one
     const Node *first_loop; // of those entered
     const Node *left_out;   // a tail inside the loop: the arm that holds it is not run
+    bool is_outside;        // it follows a value that is set before the step
     StepperVec steppers;
     double literal_step; // if the loop's step is written as a number
     StrVec bounds;       // the keys of the symbols that tell where the loop starts and ends
@@ -44,6 +47,7 @@ typedef struct {
     bool has_continued;      // to the next step of the loop
     bool uses_vectors;
     bool counts_lanes; // a load or store is given a count or a mask
+    Str float_type;    // a type that floats are loaded as, which is then float: no load narrows
     size_t steps;
     unsigned depth;
 } Machine;
@@ -53,6 +57,9 @@ Machine machine_new(Arena *arena, const TranslationUnit *unit);
 // Makes the machine stand inside a loop. Entering a second keeps what is known of the first.
 void machine_enter_loop(Machine *machine, const Node *loop);
 StepperVec loop_steppers(Arena *arena, const Node *loop);
+Stepper stepper_in(const Node *node); // without a variable if the node is no step
+const Formula *stepper_amount(Machine *machine, const Stepper *stepper); // negative going down
+bool steppers_hold(StepperVec steppers, const Var *var);
 bool var_is_used_as_index(const Var *var);
 bool machine_steps(const Machine *machine, const Var *var);
 
@@ -60,6 +67,7 @@ const Formula *machine_evaluate(Machine *machine, const Node *expression);
 const Formula *machine_call(Machine *machine, const Node *call);
 const Formula *machine_initial_value(Machine *machine, const Node *variable);
 void machine_execute(Machine *machine, const Node *statement);
+bool call_fills_vector(const Machine *machine, const Node *call);
 const Formula *machine_assign(Machine *machine, const Node *assignment);
 void machine_assign_to(Machine *machine, const Node *target, const Formula *value,
                        const Node *node);

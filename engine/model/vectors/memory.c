@@ -78,8 +78,20 @@ static double vectors_in(const Formula *term)
     return 0;
 }
 
+// Walking down, a vector loop and its tail take what lies below the counter: `i - 8`, `i - 1`.
+static bool is_step_down(const Machine *machine, double amount)
+{
+    FOR_EACH(stepper, machine->steppers) {
+        if (stepper->goes_down && stepper->amount && var_is_used_as_index(stepper->var))
+            return amount == -1 || amount == -machine->literal_step;
+    }
+    return false;
+}
+
 static void add_constant(const Machine *machine, Address *address, double amount)
 {
+    if (is_step_down(machine, amount))
+        return;
     bool is_next_vector =
         amount > 0 && amount < machine->literal_step && fmod(amount, FEWEST_LANES) == 0;
     if (is_next_vector)
@@ -94,6 +106,15 @@ static bool advances_by_elements(const Formula *term)
         return true;
     // The index counts whole vectors.
     return formula_is(term, "*") && term->has_width && term->depth == 1;
+}
+
+static Str stride_in(const Formula *term)
+{
+    for (size_t i = 0; formula_is(term, "*") && i < 2; i++) {
+        if (term->operands[i]->kind == FORMULA_SYMBOL && !term->operands[i]->has_index)
+            return term->operands[i]->key;
+    }
+    return (Str){0};
 }
 
 // A tail may start from a moved pointer where the body adds an index, so terms that have to do with
@@ -116,6 +137,7 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
     } else if (term->has_index || term->has_carried) {
         address->varies = true;
         address->positions++;
+        address->stride = stride_in(term);
         address->is_strided |= is_negative || !advances_by_elements(term);
     } else if (term->kind == FORMULA_CONSTANT) {
         add_constant(machine, address, is_negative ? -term->value : term->value);
@@ -130,13 +152,14 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
 
 Address machine_address(const Machine *machine, const Formula *pointer)
 {
-    Address address = {0};
+    Address address = {pointer};
     size_t budget = MAX_TERMS;
     add_term(machine, &address, pointer, false, &budget);
     // An array that the loop walks along is a buffer like any other.
     if (address.is_local && !address.varies)
-        address = (Address){address.base, address.name, .is_local = true, .is_scratch = true,
-                            .is_per_step = address.is_per_step};
+        address =
+            (Address){pointer,          address.base,       address.name,
+                      .is_local = true, .is_scratch = true, .is_per_step = address.is_per_step};
     return address;
 }
 

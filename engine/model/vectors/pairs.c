@@ -56,13 +56,17 @@ static PathPair pair_result(Arena *arena, const Slot *vector, const StepResults 
     FOR_EACH(scalar, tail->results) {
         if (!is_counterpart(vector, scalar) || (joined && scalar->var != joined))
             continue;
-        Likeness likeness = formulas_compare_by_cases(arena, vector->value, scalar->value);
-        if (likeness == FORMULAS_SAME && !result_is_accumulator(vector)
+        PathPair each = {.place = scalar->place,
+                         .vector = vector->value,
+                         .scalar = scalar->value,
+                         .vector_node = vector->node,
+                         .scalar_node = scalar->node};
+        each.likeness = formulas_compare_by_cases(arena, &each.vector, &each.scalar);
+        if (each.likeness == FORMULAS_SAME && !result_is_accumulator(vector)
             && vector->address.offset != scalar->address.offset)
-            likeness = FORMULAS_DIFFER_IN_PLACE;
-        if (!pair.scalar || likeness < pair.likeness)
-            pair = (PathPair){likeness,      scalar->place, vector->value,
-                              scalar->value, vector->node,  scalar->node};
+            each.likeness = FORMULAS_DIFFER_IN_PLACE;
+        if (!pair.scalar || each.likeness < pair.likeness)
+            pair = each;
     }
     return pair;
 }
@@ -91,30 +95,51 @@ static bool may_stand_in(const Slot *stray, const Slot *missing)
     return stray && !(is_distinct_buffer(stray) && is_distinct_buffer(missing));
 }
 
+static void assume_float(Arena *arena, StepResults *step, Str type)
+{
+    const Formula *is_float = formula_is_float(arena, type);
+    FOR_EACH(result, step->results)
+        result->value = formula_assuming(arena, result->value, is_float, true);
+}
+
 PathPairVec pair_loop_with_tail(Arena *arena, const TranslationUnit *unit,
                                 const VectorLoop *vector_loop)
 {
     StepResults body = step_results(arena, unit, vector_loop, vector_loop->loop);
     StepResults tail = step_results(arena, unit, vector_loop, vector_loop->tail);
+    if (body.float_type.len) {
+        assume_float(arena, &body, body.float_type);
+        assume_float(arena, &tail, body.float_type);
+    }
     const Node *obstacle = body.obstacle ? body.obstacle : tail.obstacle;
     const Slot *stray = stray_result(&body, &tail);
     PathPair unsure = {FORMULAS_UNSURE, .vector_node = vector_loop->loop,
                        .scalar_node = obstacle ? obstacle : vector_loop->tail};
     PathPairVec pairs = {0};
+    bool is_stray_explained = false;
     FOR_EACH(result, body.results) {
         PathPair pair = pair_result(arena, result, &tail, vector_loop->tail);
         // One pass may hand its result to the next in a local array, which the tail does not need.
         if (!pair.scalar && result->address.is_local && vector_loop->earlier_passes.count)
             continue;
-        bool is_unproven = obstacle || (!pair.scalar && may_stand_in(stray, result));
+        bool is_replaced = !pair.scalar && may_stand_in(stray, result);
+        is_stray_explained |= is_replaced;
         if (pair.scalar && pair.likeness != FORMULAS_SAME)
             formulas_focus(&pair.vector, &pair.scalar);
-        VEC_PUSH(arena, &pairs, pair.likeness != FORMULAS_SAME && is_unproven ? unsure : pair);
+        // Sums and rows may be arranged otherwise in a nest of its own.
+        if (vector_loop->tail_rows && pair.likeness != FORMULAS_SAME)
+            pair.likeness = FORMULAS_UNSURE;
+        if (is_replaced)
+            pair = (PathPair){FORMULAS_UNSURE, stray->place,      NULL,
+                              stray->value,    vector_loop->loop, stray->node};
+        VEC_PUSH(arena, &pairs,
+                 obstacle || (vector_loop->tail_rows && !pair.scalar) ? unsure : pair);
     }
     if (pairs.count == 0)
         VEC_PUSH(arena, &pairs, unsure);
-    else if (stray && !obstacle && vector_loop->is_alone && !body.has_other_effects
-             && (stray->var || is_distinct_buffer(stray)) && stray->value->has_load)
+    else if (stray && !is_stray_explained && !obstacle && vector_loop->is_alone
+             && !body.has_other_effects && (stray->var || is_distinct_buffer(stray))
+             && stray->value->has_load)
         VEC_PUSH(arena, &pairs,
                  (PathPair){FORMULAS_DIFFER, stray->place, NULL, stray->value, vector_loop->loop,
                             stray->node});

@@ -76,6 +76,43 @@ static void assume_branches_around(const Machine *machine, const VectorLoop *vec
     }
 }
 
+// The rows around a tail are those around the vector loop, or else those inside it.
+static void match_rows(Machine *machine, const VectorLoop *vector_loop)
+{
+    const Node *around = loop_around(vector_loop->loop);
+    StepperVec outer = around && !node_contains(around, vector_loop->tail)
+                           ? loop_steppers(machine->arena, around)
+                           : (StepperVec){0};
+    Str key = outer.count ? outer.items[0].var->name : S(INNER_POSITION_KEY);
+    StepperVec rows = loop_steppers(machine->arena, vector_loop->tail_rows);
+    if (rows.count == 0)
+        return;
+    Formula row = {FORMULA_SYMBOL, rows.items[0].var->name, key, .type = S("int"),
+                   .is_known = true};
+    machine_set(machine, (Slot){rows.items[0].var, .value = formula_new(machine->arena, row)});
+}
+
+static bool only_declares(const Node *first, const Node *end)
+{
+    const Node *statement = first;
+    while (statement != end && node_is(statement, NODE_DECLARATION))
+        statement = statement->next;
+    return statement == end;
+}
+
+// Then both find their elements from the one counter, and every other term of an address counts.
+static bool goes_on_with_counter(Arena *arena, const VectorLoop *vector_loop)
+{
+    const Node *tail = vector_loop->tail;
+    if (!node_is(tail, NODE_FOR) || node_child(tail, ROLE_INITIALIZER)
+        || vector_loop->earlier_passes.count || vector_loop->later_tails.count
+        || !only_declares(vector_loop->loop->next, tail))
+        return false;
+    StepperVec first = loop_steppers(arena, vector_loop->loop);
+    StepperVec second = loop_steppers(arena, tail);
+    return first.count == 1 && second.count == 1 && first.items[0].var == second.items[0].var;
+}
+
 StepResults step_results(Arena *arena, const TranslationUnit *unit, const VectorLoop *vector_loop,
                          const Node *step)
 {
@@ -96,8 +133,13 @@ StepResults step_results(Arena *arena, const TranslationUnit *unit, const Vector
         if (node_is_loop(*tail))
             machine_enter_loop(&machine, *tail);
     }
+    if (goes_on_with_counter(arena, vector_loop))
+        machine.bounds = (StrVec){0};
+    if (vector_loop->tail_rows && step != vector_loop->loop)
+        match_rows(&machine, vector_loop);
     machine.left_out = step == vector_loop->loop ? vector_loop->tail : NULL;
     StepResults results = run_in_turn(&machine, step == vector_loop->loop ? passes : tails);
+    results.float_type = machine.float_type;
     assume_branches_around(&machine, vector_loop, &results);
     return results;
 }

@@ -10,17 +10,18 @@ static bool is_increment(const Node *node)
     return node_is_named(node, NODE_UNARY, "++") || node_is_named(node, NODE_UNARY, "--");
 }
 
-static Stepper stepper_in(const Node *node)
+Stepper stepper_in(const Node *node)
 {
     if (is_increment(node))
-        return (Stepper){node_var(node_child(node, ROLE_VALUE))};
+        return (Stepper){node_var(node_child(node, ROLE_VALUE)), NULL, node,
+                         str_is(node->name, "--")};
     const Node *value = node_child(node, ROLE_VALUE);
     const Var *var = node_var(node_child(node, ROLE_TARGET));
     if (node_is_named(node, NODE_ASSIGN, "+=") || node_is_named(node, NODE_ASSIGN, "-="))
-        return (Stepper){var, value};
+        return (Stepper){var, value, node, str_is(node->name, "-=")};
     if (node_is_named(node, NODE_ASSIGN, "=") && node_is_named(value, NODE_BINARY, "+")
         && node_var(node_child(value, ROLE_LEFT)) == var)
-        return (Stepper){var, node_child(value, ROLE_RIGHT)};
+        return (Stepper){var, node_child(value, ROLE_RIGHT), node};
     return (Stepper){0};
 }
 
@@ -91,13 +92,25 @@ StepperVec loop_steppers(Arena *arena, const Node *loop)
     return steppers;
 }
 
-bool machine_steps(const Machine *machine, const Var *var)
+const Formula *stepper_amount(Machine *machine, const Stepper *stepper)
 {
-    FOR_EACH(stepper, machine->steppers) {
+    const Formula *amount = stepper->amount ? machine_evaluate(machine, stepper->amount)
+                                            : formula_constant(machine->arena, 1);
+    return stepper->goes_down ? formula_unary(machine->arena, S("-"), amount) : amount;
+}
+
+bool steppers_hold(StepperVec steppers, const Var *var)
+{
+    FOR_EACH(stepper, steppers) {
         if (var && stepper->var == var)
             return true;
     }
     return false;
+}
+
+bool machine_steps(const Machine *machine, const Var *var)
+{
+    return steppers_hold(machine->steppers, var);
 }
 
 static void add_bounds(Machine *machine, const Formula *formula, unsigned depth)

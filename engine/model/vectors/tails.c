@@ -31,7 +31,7 @@ static bool continues(const LoopSearch *search, const Node *later, const Machine
     const Node *first =
         node_is(later, NODE_FOR_EACH) ? call_argument(node_child(later, ROLE_VALUE), 0) : start;
     bool is_from_zero = node_is(later, NODE_FOR_EACH) && !node_next_in_role(first);
-    if (search_speaks_of_remainder(search, start)
+    if (search_speaks_of_remainder(search, start) || search_rounds_length_down(search, first)
         || (!is_from_zero && is_end_of_loop(search, first)))
         return true;
     FOR_EACH(stepper, step->steppers) {
@@ -153,20 +153,24 @@ static Later judge_later_loop(const LoopSearch *search, VectorLoop *found, const
     return LATER_DECIDES;
 }
 
-static bool is_counted_store(const LoopSearch *search, const Node *call)
+// The tail may lie in a loop over rows of its own.
+static Later judge_later_nest(const LoopSearch *search, VectorLoop *found, const Node *outer)
 {
-    return node_is(call, NODE_CALL) && call_receiver(call) && node_count(call, ROLE_ARGUMENT) > 1
-           && setting_lists_qualified(search->body.settings, "stores", call_name(call))
-           && (search_speaks_of_remainder(search, call_argument(call, 0))
-               || search_speaks_of_remainder(search, call_argument(call, 1)));
-}
-
-// `v.store(y + n - width)` takes the last elements, and some before them once more.
-static bool is_overlapping_store(const LoopSearch *search, const Node *call)
-{
-    return node_is(call, NODE_CALL)
-           && setting_lists_qualified(search->body.settings, "stores", call_name(call))
-           && search_value(search, call_argument(call, 0))->has_width;
+    Later later = judge_later_loop(search, found, outer);
+    if (later != LATER_UNRELATED || found->remainder == REMAINDER_HANDLED)
+        return later;
+    FOR_DESCENDANT(inner, node_child(outer, ROLE_BODY)) {
+        if (!node_is_loop(inner) || !search_speaks_of_remainder(search, loop_start(inner)))
+            continue;
+        VectorLoop nested = *found;
+        judge_later_loop(search, &nested, inner);
+        if (nested.tail) {
+            *found = nested;
+            found->tail_rows = outer;
+            return LATER_DECIDES;
+        }
+    }
+    return LATER_UNRELATED;
 }
 
 // A statement that hands what is left to a helper, whose loop is then the tail.
@@ -188,8 +192,12 @@ static bool calls_tail(const LoopSearch *search, const Node *statement)
 static Later judge_later_node(const LoopSearch *search, VectorLoop *found, const Node *node)
 {
     if (node_is_loop(node))
-        return judge_later_loop(search, found, node);
-    if (is_counted_store(search, node)) {
+        return judge_later_nest(search, found, node);
+    if (node->kind == NODE_IF && search_counts_loads_only(search, node)) {
+        found->remainder = REMAINDER_PADDED;
+        return LATER_DECIDES;
+    }
+    if (search_is_counted_store(search, node)) {
         const Node *statement = node_statement(node);
         bool has_own_block = node_is(node_parent(statement->parent), NODE_IF)
                              && !node_contains(statement->parent, search->loop);
@@ -199,7 +207,7 @@ static Later judge_later_node(const LoopSearch *search, VectorLoop *found, const
         found->remainder = REMAINDER_HANDLED;
         return LATER_DECIDES;
     }
-    if (is_overlapping_store(search, node))
+    if (search_is_overlapping_store(search, node))
         found->remainder = REMAINDER_HANDLED;
     if (calls_tail(search, node)) {
         found->tail = node;
@@ -221,6 +229,21 @@ static Later judge_later_node(const LoopSearch *search, VectorLoop *found, const
     return LATER_UNRELATED;
 }
 
+static bool is_assertion(const LoopSearch *search, const Node *node)
+{
+    return node->kind == NODE_CALL
+           && setting_lists_qualified(search->body.settings, "without_effect", call_name(node));
+}
+
+// `assert(i == n)` shows that nothing is left.
+static bool asserts_the_end(const LoopSearch *search, const Node *node)
+{
+    const Node *test = is_assertion(search, node) ? call_argument(node, 0) : NULL;
+    // The other form takes the two sides as arguments.
+    bool is_equality = node_is_named(test, NODE_BINARY, "==") || node_is(test, NODE_NAME);
+    return is_equality && search_speaks_of_remainder(search, test);
+}
+
 static Later judge_later_statement(const LoopSearch *search, VectorLoop *found,
                                    const Node *statement)
 {
@@ -228,7 +251,10 @@ static Later judge_later_statement(const LoopSearch *search, VectorLoop *found,
         Later later = judge_later_node(search, found, node);
         if (later != LATER_UNRELATED)
             return later;
-        node = node_is_loop(node) ? node_walk_past(node, statement) : node_walk(node, statement);
+        if (asserts_the_end(search, node))
+            found->remainder = REMAINDER_HANDLED;
+        bool is_passed = node_is_loop(node) || is_assertion(search, node);
+        node = is_passed ? node_walk_past(node, statement) : node_walk(node, statement);
     }
     return node_is(statement, NODE_RETURN) ? LATER_STARTS_ANEW : LATER_UNRELATED;
 }
@@ -246,6 +272,14 @@ void search_tail_after(const LoopSearch *search, VectorLoop *found)
                 return;
         }
     }
+}
+
+const Node *loop_around(const Node *node)
+{
+    const Node *outer = node->parent;
+    while (outer && !node_is_loop(outer))
+        outer = outer->parent;
+    return outer;
 }
 
 const Node *loop_before(const Node *loop)

@@ -43,8 +43,6 @@ const Formula *machine_type_test(Machine *machine, const Node *node)
     if (!test.type || (test.dtypes != DTYPES_HALF && test.dtypes != DTYPE_BIT(DTYPE_FLOAT32)))
         return NULL;
     Str element = machine_element_type(machine, type_resolve(test.type));
-    Str text = str_format(machine->arena, "is_float<%.*s>", STR_ARG(element));
-    const Formula *is_float =
-        formula_new(machine->arena, (Formula){FORMULA_SYMBOL, text, text, .float_type = element});
+    const Formula *is_float = formula_is_float(machine->arena, element);
     return test.dtypes == DTYPES_HALF ? formula_unary(machine->arena, S("!"), is_float) : is_float;
 }

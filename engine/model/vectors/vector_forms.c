@@ -145,6 +145,35 @@ static bool has_constant_length(Machine *machine, const Node *loop)
            && condition->operands[0]->kind == FORMULA_CONSTANT;
 }
 
+static bool holds_part(const Formula *whole, const Formula *part, size_t *budget)
+{
+    if (formulas_compare(whole, part) == FORMULAS_SAME)
+        return true;
+    for (size_t i = 0; i<whole->operand_count && * budget> 0; i++) {
+        --*budget;
+        if (holds_part(whole->operands[i], part, budget))
+            return true;
+    }
+    return false;
+}
+
+// One result for several short runs, as in pooling: the loop ends before its row does.
+static bool reduces_a_window(Machine *machine, const Slot *result)
+{
+    const Node *rows = loop_around(machine->loop);
+    if (!result->var || !rows || node_contains(rows, result->var->declaration)
+        || node_function(rows) != node_function(result->var->declaration) || !loop_around(rows))
+        return false;
+    const Formula *condition = machine_evaluate(machine, node_child(machine->loop, ROLE_CONDITION));
+    FOR_EACH(address, machine->accesses) {
+        size_t budget = SEARCH_BUDGET;
+        if (condition->operand_count != 2
+            || holds_part(address->pointer, condition->operands[0], &budget))
+            return false;
+    }
+    return true;
+}
+
 ScalarLoop scalar_loop_work(Arena *arena, const TranslationUnit *unit, const Node *loop)
 {
     Machine machine = machine_new(arena, unit);
@@ -159,7 +188,8 @@ ScalarLoop scalar_loop_work(Arena *arena, const TranslationUnit *unit, const Nod
     FOR_EACH(result, step.results) {
         work.loads |= result->value->has_load;
         if ((result->value->has_carried && !is_reduction(result))
-            || reads_another_step(&machine, result) || is_offset(result))
+            || reads_another_step(&machine, result) || is_offset(result)
+            || reduces_a_window(&machine, result))
             work.is_contiguous = false;
         if (work.scalar_only.len == 0)
             work.scalar_only = without_vector_form(&machine, result->value);
