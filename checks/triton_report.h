@@ -5,23 +5,29 @@
 #include "engine/model/triton/triton.h"
 
 // `identity` leaves the code out, so that editing a line with an old fault does not make it new.
+static inline Report triton_fault_report(CheckContext *cx, const TritonFault *fault,
+                                         const char *message, Str identity)
+{
+    return (Report){
+        .message = message,
+        .at = fault->site.node,
+        .path = fault->site.path,
+        .identity = identity,
+        .args =
+            {
+                {"subject", fault->subject},
+                {"detail", fault->detail},
+                {"source", check_number(cx, node_line(fault->source.node))},
+                {"size", check_number(cx, fault->number)},
+            },
+    };
+}
+
 static inline void report_triton_fault(CheckContext *cx, const TritonFault *fault,
                                        const char *message, Str identity)
 {
-    check_report(cx, &(Report){
-                         .message = message,
-                         .at = fault->site.node,
-                         .path = fault->site.path,
-                         .identity = identity,
-                         .kind = fault->kind <= FAULT_HALF_CHAIN ? "half-precision" : NULL,
-                         .args =
-                             {
-                                 {"subject", fault->subject},
-                                 {"detail", fault->detail},
-                                 {"source", check_number(cx, node_line(fault->source.node))},
-                                 {"size", check_number(cx, fault->number)},
-                             },
-                     });
+    Report report = triton_fault_report(cx, fault, message, identity);
+    check_report(cx, &report);
 }
 
 static inline TritonFaultVec triton_faults(const CheckContext *cx)

@@ -64,9 +64,9 @@ typedef struct {
     // What tells it from others with this message when base and head are compared, and makes its
     // fingerprint. By default the tokens of `at` with locals numbered, or the text of the line.
     Str identity;
-    // Set to one constant where several messages tell the same fault, so that an untouched line
-    // stays old when its message changes.
-    const char *kind;
+    // The message of which this one is a milder variant, if any. In the base it cancels that one
+    // too.
+    const char *variant_of;
     Str cause;       // findings of any item with the same cause share one suggested action
     bool is_old_gap; // the base had this gap too; `adoption.old_gaps: warn` makes it a WARN
     TextEditVec fix;

@@ -58,25 +58,31 @@ static bool has_only_come_to_light(const CheckContext *cx, const TritonFault *fa
     FOR_EACH(other, before) {
         if (other->kind > FAULT_HALF_CHAIN || node_line(other->source.node) != old_source)
             continue;
-        if (node_line(other->site.node) == old_line)
+        if (node_line(other->site.node) == old_line && other->kind == fault->kind)
             return false;
         had_fault = true;
     }
     return had_fault;
 }
 
+// An old fault blocks nothing. It cancels out unless the call itself is written anew.
+static void report_old_call(CheckContext *cx, const TritonFault *fault)
+{
+    Str identity = str_format(cx->scratch, "%.*s %zu", STR_ARG(fault->detail),
+                              node_count(fault->site.node, ROLE_ARGUMENT));
+    Report finding = triton_fault_report(cx, fault, "rewritten-in-half", identity);
+    finding.variant_of = MESSAGES[fault->kind];
+    check_report(cx, &finding);
+}
+
 static void report(CheckContext *cx, const TritonFault *fault)
 {
-    const Node *node = fault->site.node;
-    // An old fault blocks nothing. It cancels out unless the call itself is written anew.
+    bool is_call = node_is(fault->site.node, NODE_CALL);
     if (is_old_call(cx, fault))
-        report_triton_fault(cx, fault, "rewritten-in-half",
-                            str_format(cx->scratch, "%.*s %zu", STR_ARG(fault->detail),
-                                       node_count(node, ROLE_ARGUMENT)));
+        report_old_call(cx, fault);
     else
         report_triton_fault(cx, fault, MESSAGES[fault->kind],
-                            node_is(node, NODE_CALL) ? name_last_part(fault->detail)
-                                                     : S("arithmetic"));
+                            is_call ? name_last_part(fault->detail) : S("arithmetic"));
 }
 
 static void on_file(CheckContext *cx)

@@ -12,6 +12,7 @@ typedef enum {
     SAME_CODE_IN_FUNCTION,
     SAME_CODE_IN_FILE,
     SAME_CODE, // it moved to another file
+    SAME_KIND, // it moved, and where it stood it is told by a milder message
     MATCH_COUNT,
 } Match;
 
@@ -23,7 +24,7 @@ static Str match_subject(Arena *arena, Match match, const Candidate *candidate)
     const Finding *finding = candidate->finding;
     if (match == SAME_LINE_UNVERIFIED)
         return S("");
-    if (match == SAME_LINE)
+    if (match == SAME_LINE || match == SAME_KIND)
         return candidate->fault_kind;
     Str parts[] = {finding->key, candidate->identity, S("")};
     if (match == SAME_WORDS_IN_FILE)
@@ -38,8 +39,20 @@ static Str match_key(Arena *arena, Match match, const Candidate *candidate, Str 
 {
     return str_format(
         arena, "%.*s\n%.*s\n%" PRIu32 "\n%016" PRIx64, STR_ARG(candidate->finding->operator_name),
-        STR_ARG(match == SAME_CODE ? S("") : path), match <= SAME_LINE_UNVERIFIED ? line : 0,
+        STR_ARG(match >= SAME_CODE ? S("") : path), match <= SAME_LINE_UNVERIFIED ? line : 0,
         str_hash(HASH_START, match_subject(arena, match, candidate)));
+}
+
+static bool is_milder_variant(const Candidate *candidate)
+{
+    return !str_eq(candidate->fault_kind, candidate->finding->key);
+}
+
+static bool can_cancel(Match match, const Candidate *old)
+{
+    if (match == SAME_LINE_UNVERIFIED)
+        return old->finding->is_unverified;
+    return match != SAME_KIND || is_milder_variant(old);
 }
 
 static Map index_base(Arena *arena, Match match, CandidateVec base)
@@ -48,7 +61,7 @@ static Map index_base(Arena *arena, Match match, CandidateVec base)
     // Backwards, so that each bucket gives up its earliest finding first.
     for (size_t i = base.count; i-- > 0;) {
         Candidate *old = &base.items[i];
-        if (old->is_cancelled || (match == SAME_LINE_UNVERIFIED && !old->finding->is_unverified))
+        if (old->is_cancelled || !can_cancel(match, old))
             continue;
         Str key = match_key(arena, match, old, old->finding->path, old->finding->line);
         Bucket *bucket = map_get(&buckets, key);
@@ -69,7 +82,8 @@ static void cancel_matches(const Change *change, Arena *arena, Match match, Cand
         const Finding *finding = candidate->finding;
         const ChangedFile *file = change_file(change, finding->path);
         uint32_t old_line = finding->line ? changed_file_old_line(file, finding->line) : 0;
-        if (candidate->is_cancelled || (match <= SAME_LINE_UNVERIFIED && old_line == 0))
+        if (candidate->is_cancelled || (match <= SAME_LINE_UNVERIFIED && old_line == 0)
+            || (match == SAME_KIND && is_milder_variant(candidate)))
             continue;
         Str old_path = file ? file->old_path : finding->path;
         Bucket *bucket = map_get(&buckets, match_key(arena, match, candidate, old_path, old_line));

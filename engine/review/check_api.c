@@ -103,7 +103,8 @@ void check_report(CheckContext *cx, const Report *report)
              (Candidate){.finding = finding,
                          .identity = identify(cx, finding, report),
                          .function_name = str_copy(arena, node_name(function)),
-                         .fault_kind = report->kind ? str_from(report->kind) : message->key});
+                         .fault_kind =
+                             report->variant_of ? str_from(report->variant_of) : message->key});
 }
 
 void check_evidence(CheckContext *cx, const char *key, const TextArg *args)

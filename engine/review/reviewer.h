@@ -24,7 +24,7 @@ typedef struct {
     Str identity;
     bool is_cancelled;
     Str function_name; // of the function that it lies in, if any
-    Str fault_kind;
+    Str fault_kind;    // its message, or the one of which that is a variant
 } Candidate;
 
 typedef VEC(Candidate) CandidateVec;
