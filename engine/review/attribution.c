@@ -10,6 +10,7 @@ typedef enum {
     SAME_LINE_UNVERIFIED, // the line is untouched, and in the base it could not be judged
     SAME_WORDS_IN_FILE,   // of several with the same code, the one that names the same things
     SAME_CODE_IN_FUNCTION,
+    SAME_STATEMENT_IN_FUNCTION, // its identity is a local's name, and that was renamed
     SAME_CODE_IN_FILE,
     SAME_CODE, // it moved to another file
     SAME_KIND, // it moved, and where it stood it is told by a milder message
@@ -26,6 +27,9 @@ static Str match_subject(Arena *arena, Match match, const Candidate *candidate)
         return S("");
     if (match == SAME_LINE || match == SAME_KIND)
         return candidate->fault_kind;
+    if (match == SAME_STATEMENT_IN_FUNCTION && candidate->statement_shape)
+        return str_format(arena, "%.*s\n%016" PRIx64 "\n%.*s", STR_ARG(finding->key),
+                          candidate->statement_shape, STR_ARG(candidate->function_name));
     Str parts[] = {finding->key, candidate->identity, S("")};
     if (match == SAME_WORDS_IN_FILE)
         parts[2] = text_plain(arena, finding->message);

@@ -99,12 +99,16 @@ void check_report(CheckContext *cx, const Report *report)
     finding->action = text_fill(arena, message->action, args);
     locate(finding, cx, report);
     const Node *function = node_enclosing(report->at, NODE_FUNCTION);
-    VEC_PUSH(arena, &run->candidates,
-             (Candidate){.finding = finding,
-                         .identity = identify(cx, finding, report),
-                         .function_name = str_copy(arena, node_name(function)),
-                         .fault_kind =
-                             report->variant_of ? str_from(report->variant_of) : message->key});
+    Candidate candidate = {
+        .finding = finding,
+        .identity = identify(cx, finding, report),
+        .function_name = str_copy(arena, node_name(function)),
+        .fault_kind = report->variant_of ? str_from(report->variant_of) : message->key,
+    };
+    const Node *statement = function && report->identity.len ? node_statement(report->at) : NULL;
+    if (statement)
+        candidate.statement_shape = node_shape_hash(cx->scratch, statement);
+    VEC_PUSH(arena, &run->candidates, candidate);
 }
 
 void check_evidence(CheckContext *cx, const char *key, const TextArg *args)

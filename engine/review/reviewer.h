@@ -23,8 +23,9 @@ typedef struct {
     Finding *finding;
     Str identity;
     bool is_cancelled;
-    Str function_name; // of the function that it lies in, if any
-    Str fault_kind;    // its message, or the one of which that is a variant
+    Str function_name;        // of the function that it lies in, if any
+    uint64_t statement_shape; // zero unless the check gave an identity for code in a function
+    Str fault_kind;           // its message, or the one of which that is a variant
 } Candidate;
 
 typedef VEC(Candidate) CandidateVec;
