@@ -1,6 +1,5 @@
 #include "engine/model/integration/unregistered.h"
 
-#include "engine/model/flow/shapes.h"
 #include "engine/model/integration/scope.h"
 #include "engine/model/operators/entries.h"
 #include "engine/model/operators/parts.h"
@@ -245,24 +244,31 @@ static const Unit *same_function_in_head(const Revisions *revisions, Registratio
     return same_unit_in_head(revisions, before.items[0]);
 }
 
-static bool pairs_schema_with(const Node *call, Str schema, Str function)
+static bool spells_schema(const Node *node, Str schema)
 {
-    bool has_schema = false;
-    bool has_function = false;
-    FOR_DESCENDANT(part, call) {
-        has_schema |= part->kind == NODE_STRING && str_eq(part->name, schema);
-        has_function |= part->kind == NODE_NAME && str_eq(name_last_part(part->name), function);
-    }
-    return has_schema && has_function;
+    if (node->kind != NODE_STRING || !str_ends_with(node->name, schema))
+        return false;
+    Str prefix = str_without_suffix(node->name, schema);
+    return prefix.len == 0 || str_ends_with(prefix, S("::"));
 }
 
-// `REGISTER("name", function)`, where the registration stood: a macro or helper has taken it over.
+static bool mentions_function(const Node *statement, Str function)
+{
+    FOR_DESCENDANT(part, statement) {
+        if (part->kind == NODE_NAME && str_eq(name_last_part(part->name), function))
+            return true;
+    }
+    return false;
+}
+
+// `REGISTER("name", function)`, in the file where the registration stood: a macro or helper that is
+// not read has taken it over.
 static bool is_registered_indirectly(Codebase *head, const Registration *old, const Unit *kernel)
 {
     const Tree *tree = old->python || !old->node ? NULL : codebase_tree(head, old->path);
     FOR_DESCENDANT(node, tree ? tree->root : NULL) {
-        if (node->kind == NODE_STRING && !call_receiver(call_taking(node))
-            && pairs_schema_with(call_taking(node), old->schema, kernel->name))
+        if (spells_schema(node, old->schema) && !node_contains(kernel->node, node)
+            && mentions_function(node_statement(node), kernel->name))
             return true;
     }
     return false;

@@ -193,7 +193,10 @@ static Disposal parameter_disposal(Question *question, const Node *parameter)
 static bool calls_method(const Node *call)
 {
     Str qualifier = name_qualifier(call_name(call));
-    return call_receiver(call) || (qualifier.len && isupper((unsigned char)qualifier.ptr[0]));
+    bool may_be_inherited = !qualifier.len && !node_var(node_child(call, ROLE_CALLEE))
+                            && node_child(node_enclosing(call, NODE_CLASS), ROLE_BASE);
+    return call_receiver(call) || may_be_inherited
+           || (qualifier.len && isupper((unsigned char)qualifier.ptr[0]));
 }
 
 static Disposal dispose_in_call(Question *question, const Node *argument)
