@@ -44,30 +44,38 @@ int str_compare(Str a, Str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-// Tries sixteen places at once for the needle's first and last byte, which is several times as fast
-// as memmem on source code. If that keeps misleading, memmem takes over, so the cost stays linear.
+static Lanes lanes_equal(const char *place, char wanted)
+{
+    Lanes bytes;
+    memcpy(&bytes, place, sizeof bytes);
+    return bytes == (signed char)wanted;
+}
+
+// Tries sixteen places at once for the needle's first, middle and last byte, which is several times
+// as fast as memmem on source code. If that keeps misleading, memmem takes over, so the cost stays
+// linear.
 static const char *find_by_ends(Str text, Str needle)
 {
+    size_t middle = needle.len / 2;
     size_t last = needle.len - 1;
     size_t at = 0;
     size_t compared = 0;
-    for (; at + last + sizeof(Lanes) <= text.len && compared <= at + COMPARED_FOR_FREE;
-         at += sizeof(Lanes)) {
-        Lanes firsts;
-        Lanes lasts;
-        memcpy(&firsts, text.ptr + at, sizeof firsts);
-        memcpy(&lasts, text.ptr + at + last, sizeof lasts);
-        Lanes fits =
-            (firsts == (signed char)needle.ptr[0]) & (lasts == (signed char)needle.ptr[last]);
+    for (; at + last + sizeof(Lanes) <= text.len; at += sizeof(Lanes)) {
+        const char *place = text.ptr + at;
+        Lanes fits = lanes_equal(place, needle.ptr[0])
+                     & lanes_equal(place + middle, needle.ptr[middle])
+                     & lanes_equal(place + last, needle.ptr[last]);
         uint64_t halves[2];
         memcpy(halves, &fits, sizeof halves);
         if (!(halves[0] | halves[1]))
             continue;
+        if (compared > at + COMPARED_FOR_FREE)
+            break;
         for (size_t i = 0; i < sizeof fits; i++) {
             if (!fits[i])
                 continue;
-            if (memcmp(text.ptr + at + i, needle.ptr, last) == 0)
-                return text.ptr + at + i;
+            if (memcmp(place + i, needle.ptr, last) == 0)
+                return place + i;
             compared += last;
         }
     }

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "engine/base/quick_hash.h"
 #include "engine/base/word_reader.h"
 
 enum {
@@ -13,20 +14,14 @@ enum {
 };
 
 // Reads only the ends of a long word: they tell most names apart, and a clash only costs a search.
-static uint32_t hash_of(Str word)
+static inline uint32_t hash_of(Str word)
 {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-    uint64_t first = 0;
-    uint64_t last = 0;
-    if (word.len >= sizeof first) {
-        memcpy(&first, word.ptr, sizeof first);
-        memcpy(&last, word.ptr + word.len - sizeof last, sizeof last);
-    } else {
-        for (size_t i = 0; i < word.len; i++)
-            first = first << CHAR_BIT | (unsigned char)word.ptr[i];
-    }
-    uint64_t hash = (first + word.len) * golden_ratio;
-    return (uint32_t)((hash ^ (hash >> HASH_BITS) ^ last) * golden_ratio >> HASH_BITS);
+    uint64_t hash = word.len;
+    if (word.len < sizeof hash)
+        return (uint32_t)(quick_hash_number(hash, short_text_bytes(word)) >> HASH_BITS);
+    hash = quick_hash_number(hash, eight_bytes_at(word.ptr));
+    hash = quick_hash_number(hash, eight_bytes_at(word.ptr + word.len - sizeof hash));
+    return (uint32_t)(hash >> HASH_BITS);
 }
 
 static size_t filter_bit(const WordSearch *search, uint32_t hash)
@@ -34,11 +29,18 @@ static size_t filter_bit(const WordSearch *search, uint32_t hash)
     return (size_t)((uint64_t)hash * search->filter_bits >> HASH_BITS);
 }
 
-static void index_words(WordSearch *search)
+bool word_search_reserve_filter(WordSearch *search)
 {
+    if (search->filter)
+        return false;
     size_t size = search->text.len / TEXT_BYTES_PER_FILTER_BYTE + 1;
     search->filter = NEW_ARRAY(search->arena, uint8_t, size);
     search->filter_bits = size * CHAR_BIT;
+    return true;
+}
+
+void word_search_fill_filter(WordSearch *search)
+{
     WordReader reader = {search->text};
     Str word;
     while (word_reader_next(&word, &reader)) {
@@ -75,8 +77,8 @@ bool word_search_has(WordSearch *search, SoughtWord word)
     if (search->words.entries.count && word.run.len == word.text.len)
         return map_has(&search->words, word.text);
     search->searches++;
-    if (search->searches == SEARCHES_BEFORE_INDEXING)
-        index_words(search);
+    if (search->searches == SEARCHES_BEFORE_INDEXING && word_search_reserve_filter(search))
+        word_search_fill_filter(search);
     if (search->searches == SEARCHES_BEFORE_LISTING)
         list_words(search);
     return str_contains_word(search->text, word.text);

@@ -24,3 +24,8 @@ SoughtWord word_to_seek(Str word);
 
 // The same answer as str_contains_word.
 bool word_search_has(WordSearch *search, SoughtWord word);
+
+// Makes the filter ahead of need, in two steps: only the first uses the arena, so any thread may
+// take the second. The first gives false if there is a filter already.
+bool word_search_reserve_filter(WordSearch *search);
+void word_search_fill_filter(WordSearch *search);

@@ -104,6 +104,24 @@ WordSearch *codebase_words(Codebase *codebase, Str path)
     return search;
 }
 
+static void fill_filter(void *searches, size_t index)
+{
+    word_search_fill_filter(((WordSearch **)searches)[index]);
+}
+
+void codebase_index_words(Codebase *codebase, StrVec paths)
+{
+    VEC(WordSearch *) searches = {0};
+    FOR_EACH(path, paths) {
+        WordSearch *search = codebase_words(codebase, *path);
+        if (search && word_search_reserve_filter(search))
+            VEC_PUSH(codebase->arena, &searches, search);
+    }
+    parallel_for_each(searches.count, SEARCHES_PER_THREAD,
+                      parse_cache_threads(codebase->state->cache), fill_filter,
+                      (void *)searches.items);
+}
+
 bool codebase_has_word(Codebase *codebase, Str path, Str word)
 {
     WordSearch *search = codebase_words(codebase, path);

@@ -68,6 +68,9 @@ bool codebase_has_word(Codebase *codebase, Str path, Str word);
 // For asking many files for one word. NULL if the file cannot be read, which is not recorded.
 WordSearch *codebase_words(Codebase *codebase, Str path);
 
+// Prepares files for many searches for words, on all cores.
+void codebase_index_words(Codebase *codebase, StrVec paths);
+
 // Reads and parses files on all cores, ahead of the calls above.
 void codebase_prefetch(Codebase *codebase, StrVec paths);
 

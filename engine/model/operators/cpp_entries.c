@@ -122,7 +122,7 @@ static bool is_listed(Codebase *codebase, Str family)
     return false;
 }
 
-StrVec cpp_stub_operators(Codebase *codebase, Str stub)
+static StrVec find_stub_operators(Codebase *codebase, Str stub)
 {
     StrVec served = {0};
     StrVec names = {0};
@@ -134,6 +134,22 @@ StrVec cpp_stub_operators(Codebase *codebase, Str stub)
     if (!names.count && served.count)
         VEC_PUSH(codebase->arena, &names, served.items[0]);
     return names;
+}
+
+static void *new_stub_cache(Codebase *codebase)
+{
+    return NEW(codebase->arena, Map);
+}
+
+StrVec cpp_stub_operators(Codebase *codebase, Str stub)
+{
+    Map *cache = codebase_model(codebase, new_stub_cache);
+    StrVec *names = map_get(cache, stub);
+    if (!names) {
+        names = map_list(codebase->arena, cache, str_copy(codebase->arena, stub));
+        *names = find_stub_operators(codebase, stub);
+    }
+    return (StrVec){names->items, names->count, names->count};
 }
 
 Str cpp_without_device_words(Codebase *codebase, Str name)

@@ -6,8 +6,10 @@
 #include "engine/model/operators/unit.h"
 
 enum {
+    // A change that asks for more words than this mostly goes on to ask for dozens.
+    SEARCHES_BEFORE_INDEXING = 4,
     // Listing the files of every word costs about as much as asking each file this many times.
-    SEARCHES_BEFORE_LISTING = 1000,
+    SEARCHES_BEFORE_LISTING = 4000,
 };
 
 typedef VEC(uint32_t) FileNumbers;
@@ -109,6 +111,8 @@ StrVec file_set_with_word(FileSet *set, Str word)
         return *found;
     if (!set->files)
         read_files(set);
+    if (set->found.entries.count == SEARCHES_BEFORE_INDEXING)
+        codebase_index_words(set->codebase, set->paths);
     if (set->found.entries.count == SEARCHES_BEFORE_LISTING && !set->has_unreadable)
         list_holders(set);
     found = NEW(arena, StrVec);
