@@ -10,7 +10,7 @@ const Option checklist_options[] = {
     {"--only", "IDS", "run only these items or sections, separated by commas"},
     {"--skip", "IDS", "leave these out"},
     {"--aten", "FILE", "take ATen's schemas from this native_functions.yaml"},
-    {"--threads", "COUNT", "read and parse on this many threads (default: all cores)"},
+    {"--threads", "COUNT", "work on this many threads (default: all cores)"},
     {"--stats", NULL, "say on stderr how much code was parsed"},
     {NULL},
 };

@@ -31,15 +31,21 @@ static size_t core_count(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
+size_t parallel_thread_count(size_t count, size_t grain, size_t threads)
+{
+    size_t wanted = count / grain;
+    if (wanted <= 1)
+        return 1;
+    if (threads == 0)
+        threads = core_count();
+    return wanted < threads ? wanted : threads;
+}
+
 void parallel_for_each(size_t count, size_t grain, size_t threads, void (*work)(void *, size_t),
                        void *context)
 {
     Queue queue = {.count = count, .work = work, .context = context};
-    size_t wanted = count / grain;
-    if (wanted > 1 && threads == 0)
-        threads = core_count();
-    if (wanted > threads)
-        wanted = threads;
+    size_t wanted = parallel_thread_count(count, grain, threads);
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

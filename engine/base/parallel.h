@@ -7,3 +7,6 @@
 // each core), and returns when all are done. Fewer than `grain` pieces are not worth a thread.
 void parallel_for_each(size_t count, size_t grain, size_t threads, void (*work)(void *, size_t),
                        void *context);
+
+// How many threads that would take.
+size_t parallel_thread_count(size_t count, size_t grain, size_t threads);

@@ -21,6 +21,7 @@ typedef struct {
 
 struct CodebaseState {
     ParseCache *cache;
+    bool is_twin;
     unsigned max_depth;
     size_t max_line_length;
     Map trees;      // by path; NULL for a file that has none
@@ -50,6 +51,19 @@ Codebase *codebase_new(Arena *arena, const Rules *rules, Snapshot *snapshot, Par
     Codebase *codebase = NEW(arena, Codebase);
     *codebase = (Codebase){arena, rules, snapshot, state};
     return codebase;
+}
+
+Codebase *codebase_twin(Codebase *codebase)
+{
+    Codebase *twin = codebase_new(arena_child(codebase->arena), codebase->rules, codebase->snapshot,
+                                  codebase->state->cache);
+    twin->state->is_twin = true;
+    return twin;
+}
+
+size_t codebase_threads(const Codebase *codebase)
+{
+    return parse_cache_threads(codebase->state->cache);
 }
 
 void codebase_skip(Codebase *codebase, Str path, Str reason)
@@ -99,7 +113,13 @@ WordSearch *codebase_words(Codebase *codebase, Str path)
     Blob blob = snapshot_read(codebase->snapshot, path);
     if (blob.status != BLOB_READ)
         return NULL;
-    search = parse_cache_words(state->cache, blob);
+    // A search changes as it is used, so threads cannot share one.
+    if (state->is_twin) {
+        search = NEW(codebase->arena, WordSearch);
+        *search = (WordSearch){codebase->arena, blob.bytes};
+    } else {
+        search = parse_cache_words(state->cache, blob);
+    }
     map_put(codebase->arena, &state->words, str_copy(codebase->arena, path), search);
     return search;
 }
@@ -117,8 +137,7 @@ void codebase_index_words(Codebase *codebase, StrVec paths)
         if (search && word_search_reserve_filter(search))
             VEC_PUSH(codebase->arena, &searches, search);
     }
-    parallel_for_each(searches.count, SEARCHES_PER_THREAD,
-                      parse_cache_threads(codebase->state->cache), fill_filter,
+    parallel_for_each(searches.count, SEARCHES_PER_THREAD, codebase_threads(codebase), fill_filter,
                       (void *)searches.items);
 }
 
@@ -230,8 +249,7 @@ static void parse_ahead(void *files, size_t index)
 
 static void parse_all(const Codebase *codebase, FileToParseVec files)
 {
-    parallel_for_each(files.count, 1, parse_cache_threads(codebase->state->cache), parse_ahead,
-                      files.items);
+    parallel_for_each(files.count, 1, codebase_threads(codebase), parse_ahead, files.items);
 }
 
 void codebase_prefetch(Codebase *codebase, StrVec paths)
@@ -278,8 +296,8 @@ StrVec codebase_search(Codebase *codebase, StrVec paths, StrVec needles)
     Arena *scratch = arena_new();
     FileWork work = {.codebase = codebase, .paths = paths, .needles = needles};
     work.matches = NEW_ARRAY(scratch, bool, paths.count);
-    parallel_for_each(paths.count, SEARCHES_PER_THREAD, parse_cache_threads(codebase->state->cache),
-                      search_file, &work);
+    parallel_for_each(paths.count, SEARCHES_PER_THREAD, codebase_threads(codebase), search_file,
+                      &work);
     StrVec found = {0};
     for (size_t i = 0; i < paths.count; i++) {
         if (work.matches[i])

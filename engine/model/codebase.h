@@ -49,6 +49,13 @@ typedef VEC(SkippedFile) SkippedFileVec;
 
 Codebase *codebase_new(Arena *arena, const Rules *rules, Snapshot *snapshot, ParseCache *cache);
 
+// The same revision for another thread: it shares the trees, and has its own arena, models and
+// skipped files. While twins work, the original may only be read.
+Codebase *codebase_twin(Codebase *codebase);
+
+// How many threads may be used; zero for one on each core.
+size_t codebase_threads(const Codebase *codebase);
+
 // The depth to give to a parser.
 unsigned nesting_limit(const Rules *rules);
 

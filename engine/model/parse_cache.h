@@ -15,7 +15,7 @@ typedef struct {
 // Its trees live as long as `arena`.
 ParseCache *parse_cache_new(Arena *arena);
 
-// How many threads may read and parse at once; zero, the default, is one for each core.
+// How many threads may work at once; zero, the default, is one for each core.
 void parse_cache_set_threads(ParseCache *cache, size_t threads);
 size_t parse_cache_threads(const ParseCache *cache);
 

@@ -91,6 +91,16 @@ class StatedLimits(LimitTest):
         self.assertEqual(stopped["status"], "WARN")
         self.assertIn("limits.evaluator_steps", stopped["findings"][0]["message"])
 
+    def test_a_helper_over_a_limit_is_named_at_any_thread_count(self):
+        self.repo.commit("test(util): add", {"test/deep.py": "x = " + "[" * 250 + "]" * 250 + "\n"})
+        test = ("def test_$0():\n    x = torch.randn(4)\n"
+                "    torch.testing.assert_close(x.to('sipu').sin().cpu(), x.sin(), atol=$1)\n")
+        self.append({TEST: each(100, test) + "def test_deep():\n    from deep import x\n    x()\n"})
+        reports = {self.run_with("", "--threads", count).stdout for count in ("1", "2", "7")}
+        self.assertEqual(len(reports), 1)
+        skipped = json.loads(reports.pop())["skipped"]
+        self.assertEqual([file["path"] for file in skipped], ["test/deep.py"])
+
     def test_rename_pairs(self):
         texts = {number: each(20, f"line_{number}_$0 = 1\n") for number in range(4)}
         self.repo.commit("chore(util): add", {f"old/a{n}.py": text for n, text in texts.items()})

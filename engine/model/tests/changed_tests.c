@@ -1,5 +1,6 @@
 #include "engine/model/tests/changed_tests.h"
 
+#include "engine/model/tests/runs_ahead.h"
 #include "engine/model/tests/selection.h"
 #include "engine/syntax/shape.h"
 
@@ -60,21 +61,33 @@ static bool is_edited(const Change *change, TestCase test, bool is_head)
     return false;
 }
 
-static void add_side(const Revisions *revisions, ChangedTests *changed, Map *seen, bool is_head)
+static WantedRunVec plan_side(const Revisions *revisions, ChangedTests *changed, bool is_head)
 {
     Codebase *codebase = is_head ? revisions->head : revisions->base;
-    Arena *arena = revisions->head->arena;
     Selection selection = select_by_change(codebase, revisions->change, is_head);
     size_t most = setting_count(codebase->rules->settings, "tests.most_run_in_full");
     if (is_head && selection.obstacle.kind == OBSTACLE_FILE)
         changed->obstacle = selection.obstacle;
+    WantedRunVec wanted = {0};
     FOR_EACH(test, selection.tests) {
         // An edit to what very many tests share shows in a glance at each.
         bool is_bystander =
             selection.tests.count > most && !is_edited(revisions->change, *test, is_head);
-        Runs *runs = is_bystander ? test_glance : test_run;
-        const TestRun *pair[] = {runs(codebase, *test),
-                                 find_counterpart(revisions, *test, is_head, runs)};
+        VEC_PUSH(codebase->arena, &wanted, (WantedRun){*test, is_bystander});
+    }
+    test_runs_ahead(codebase, wanted);
+    return wanted;
+}
+
+static void add_side(const Revisions *revisions, ChangedTests *changed, Map *seen,
+                     WantedRunVec wanted, bool is_head)
+{
+    Codebase *codebase = is_head ? revisions->head : revisions->base;
+    Arena *arena = revisions->head->arena;
+    FOR_EACH(each, wanted) {
+        Runs *runs = each->is_glance ? test_glance : test_run;
+        const TestRun *pair[] = {runs(codebase, each->test),
+                                 find_counterpart(revisions, each->test, is_head, runs)};
         for (size_t i = 0; i < COUNT_OF(pair); i++) {
             if (!pair[i] || map_get_pointer(seen, pair[i]))
                 continue;
@@ -97,8 +110,10 @@ static const ChangedTests *changed_tests(const Revisions *revisions)
     if (!changed->is_found) {
         Map seen = {0};
         changed->is_found = true;
-        add_side(revisions, changed, &seen, true);
-        add_side(revisions, changed, &seen, false);
+        WantedRunVec in_head = plan_side(revisions, changed, true);
+        WantedRunVec in_base = plan_side(revisions, changed, false);
+        add_side(revisions, changed, &seen, in_head, true);
+        add_side(revisions, changed, &seen, in_base, false);
     }
     return changed;
 }

@@ -296,3 +296,11 @@ const TestRun *test_glance(Codebase *codebase, TestCase test)
         known->glance = evaluate_test(&(Runner){.codebase = codebase, .is_glance = true}, test);
     return known->glance;
 }
+
+void test_run_adopt(Codebase *codebase, const TestRun *run, bool is_glance)
+{
+    KnownRuns *known = known_runs(codebase, run->test);
+    const TestRun **answer = is_glance ? &known->glance : &known->whole;
+    if (!*answer)
+        *answer = run;
+}

@@ -182,6 +182,9 @@ const TestRun *test_run_about(Codebase *codebase, TestCase test, StrVec keys);
 // A cheap look at which operators it runs: each value of each parameter once, on the usual path.
 const TestRun *test_glance(Codebase *codebase, TestCase test);
 
+// Takes what a twin of the codebase gave for test_run or test_glance as this one's answer.
+void test_run_adopt(Codebase *codebase, const TestRun *run, bool is_glance);
+
 // Adds `more` to `inputs`; true if that taught anything but one more of many shapes.
 bool inputs_merge(Arena *arena, Inputs *inputs, const Inputs *more);
 
