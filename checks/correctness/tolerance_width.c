@@ -93,6 +93,8 @@ static const char *message_for(const CheckContext *cx, const Judged *judged, boo
         return has_dtype ? "explained" : "explained-for-any";
     if (width == WIDTH_WIDER && !has_dtype)
         return "wider-than-any";
+    if (is_new && width == WIDTH_ABSURD && !has_baseline(cx->rules, judged->comparison->dtype))
+        return "absurd-for-any";
     if (is_new || width <= WIDTH_WIDER)
         return messages[width];
     return width == WIDTH_ABSURD ? "old-absurd" : "old-without-tolerances";

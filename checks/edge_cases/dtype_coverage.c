@@ -3,8 +3,11 @@
 
 static DtypeSet allowed_dtypes(const CheckContext *cx, const Operator *op)
 {
-    return setting_lists(cx->settings, "integer_only", op->name) ? op->dtypes & DTYPES_EXACT
-                                                                 : op->dtypes;
+    if (setting_lists(cx->settings, "integer_only", op->name))
+        return op->dtypes & DTYPES_EXACT;
+    if (setting_lists(cx->settings, "without_bfloat16", op->name))
+        return op->dtypes & ~DTYPE_BIT(DTYPE_BFLOAT16);
+    return op->dtypes;
 }
 
 static DtypeSet listed(const CheckContext *cx, const char *name)

@@ -134,8 +134,8 @@ static const Node *table_in(const Node *decorator)
     return NULL;
 }
 
-// A comment may stand above the decorators, between them, or above the signature. In a table, only
-// one above the first row speaks for all rows.
+// A comment may stand above the decorators, between them, or above the signature. One inside a
+// table speaks of its own row.
 static bool function_is_explained(const Reader *reader, const Node *function)
 {
     const Node *start = node_child(function, ROLE_PARAMETER);
@@ -143,8 +143,7 @@ static bool function_is_explained(const Reader *reader, const Node *function)
     uint32_t last_line = node_line(start ? start : function);
     FOR_ROLE(decorator, function, ROLE_DECORATOR) {
         const Node *table = table_in(decorator);
-        if (table
-            && lines_are_explained(reader, first_line, node_line(table->first_child) - 1, true))
+        if (table && lines_are_explained(reader, first_line, node_line(table), true))
             return true;
         if (table)
             first_line = node_last_line(decorator) + 1;

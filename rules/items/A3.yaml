@@ -35,13 +35,17 @@ items:
         status: FAIL
         text: "`{found}` lets almost any {dtype} result pass; the baseline is `{baseline}`."
         action: "Tighten `{found}` towards `{baseline}` for {dtype}. If the test then fails, look for the cause in the kernel."
+      absurd-for-any:
+        status: FAIL
+        text: "`{found}` lets almost any result pass, whatever its dtype."
+        action: "Tighten `{found}`. If the test then fails, look for the cause in the kernel."
       wider:
         status: WARN
-        text: "`{found}` is wider than the {dtype} baseline, `{baseline}`, and no comment says why."
+        text: "`{found}` is wider than the {dtype} baseline, `{baseline}`, and no comment beside it says why."
         action: "Use `{baseline}` for {dtype}, or say in a comment why it needs more."
       wider-than-any:
         status: WARN
-        text: "`{found}` is wider than the baseline of every dtype, and no comment says why."
+        text: "`{found}` is wider than the baseline of every dtype, and no comment beside it says why."
         action: "Tighten `{found}`, or say in a comment why it is needed."
       tolerance-on-integers:
         status: WARN

@@ -21,7 +21,10 @@ items:
       # How many dtypes an operator needs that takes only integers and bool.
       integer_dtypes: 2
       # Operators that take no floats, whatever their own code says.
-      integer_only: ["bitwise_*", gcd, lcm, __and__, __or__, __xor__, __lshift__, __rshift__]
+      integer_only: ["bitwise_*", gcd, lcm, __and__, __or__, __xor__, __lshift__, __rshift__,
+                     randperm, tril_indices, triu_indices]
+      # Operators that PyTorch itself does not offer for bfloat16.
+      without_bfloat16: [complex, polar, view_as_complex, view_as_real, "_fft_*", "quantize_per_*"]
     messages:
       no-dtype-chosen:
         status: FAIL

@@ -178,7 +178,7 @@ static bool is_reworded(const Change *change, const Comparison *comparison)
            || site_is_changed(change, comparison->atol.site);
 }
 
-// In a test that did not run, or could not be followed, the base shows no comparison to match.
+// In a test that did not run, or was followed less well, the base shows no comparison to match.
 static bool only_came_to_light(const Change *change, const TestRun *before,
                                const Comparison *comparison)
 {
@@ -187,7 +187,8 @@ static bool only_came_to_light(const Change *change, const TestRun *before,
     Comparison without_dtype = *comparison;
     without_dtype.dtype = DTYPE_UNKNOWN;
     FOR_EACH(old, before->comparisons) {
-        if (hash_wording(*old) == hash_wording(&without_dtype))
+        if (hash_wording(*old) == hash_wording(&without_dtype)
+            || hash_tolerances(*old) == hash_tolerances(comparison))
             return true;
     }
     return !before->comparisons.count;
@@ -316,16 +317,22 @@ static Map calls_only_in(Arena *arena, const ChangedTests *changed, TestRunVec s
     return only;
 }
 
-CalleeVec calls_losing_tests(const Revisions *revisions)
+static CalleeVec callees_missing_from(Arena *arena, const Map *calls, const Map *others)
+{
+    CalleeVec callees = {0};
+    FOR_EACH(entry, calls->entries) {
+        if (!map_has(others, entry->key))
+            VEC_PUSH(arena, &callees, *(const Callee *)entry->value);
+    }
+    return callees;
+}
+
+ComparedCalls compared_calls_changed(const Revisions *revisions)
 {
     const ChangedTests *changed = changed_tests(revisions);
     Arena *arena = revisions->head->arena;
     Map lost = calls_only_in(arena, changed, changed->base);
     Map gained = calls_only_in(arena, changed, changed->head);
-    CalleeVec callees = {0};
-    FOR_EACH(entry, lost.entries) {
-        if (!map_has(&gained, entry->key))
-            VEC_PUSH(arena, &callees, *(const Callee *)entry->value);
-    }
-    return callees;
+    return (ComparedCalls){callees_missing_from(arena, &lost, &gained),
+                           callees_missing_from(arena, &gained, &lost)};
 }

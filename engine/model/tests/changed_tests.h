@@ -28,8 +28,12 @@ BackwardPassVec new_backward_passes(const Revisions *revisions);
 // Why a changed test may hold comparisons that were not seen, if it may.
 Obstacle changed_tests_obstacle(const Revisions *revisions);
 
-// The calls whose results the base compared in a test that the change deletes or disables.
-CalleeVec calls_losing_tests(const Revisions *revisions);
+typedef struct {
+    CalleeVec lost; // the base compared their results in a test that is deleted or disabled
+    CalleeVec gained;
+} ComparedCalls;
+
+ComparedCalls compared_calls_changed(const Revisions *revisions);
 
 // Whether the change touches one of its lines in the head. False for a site with no node.
 bool site_is_changed(const Change *change, Site site);

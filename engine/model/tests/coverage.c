@@ -2,6 +2,7 @@
 
 #include "engine/model/tests/changed_tests.h"
 #include "engine/model/tests/operator_tests.h"
+#include "engine/model/tests/vocabulary.h"
 
 static const struct {
     ShapeKind kind;
@@ -48,15 +49,31 @@ Coverage operator_coverage(Codebase *codebase, const Operator *op)
     return coverage;
 }
 
+// A test that now spells the operator differently has not been lost.
+static bool is_called_by_own_name(Arena *arena, Str name, CalleeVec callees)
+{
+    Str key = spelling_key(arena, name);
+    FOR_EACH(callee, callees) {
+        if (!callee->is_backward && str_eq(callee->key, key))
+            return true;
+    }
+    return false;
+}
+
 StrVec operators_losing_tests(const Revisions *revisions)
 {
     if (!tests_cover_operators(revisions->head->rules))
         return (StrVec){0};
     Codebase *base = revisions->base;
-    CalleeVec lost = calls_losing_tests(revisions);
-    StrVec names = operators_called(base, lost);
+    ComparedCalls calls = compared_calls_changed(revisions);
+    StrVec losing = operators_called(base, calls.lost);
+    StrVec names = {0};
+    FOR_EACH(name, losing) {
+        if (!is_called_by_own_name(base->arena, *name, calls.gained))
+            VEC_PUSH(base->arena, &names, *name);
+    }
     CalleeVec differentiated = {0};
-    FOR_EACH(callee, lost) {
+    FOR_EACH(callee, calls.lost) {
         if (callee->is_backward)
             VEC_PUSH(base->arena, &differentiated,
                      (Callee){callee->name, callee->key, false, callee->is_direct});

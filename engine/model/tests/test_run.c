@@ -1,5 +1,6 @@
 // Runs a test: each pass takes its unknown conditions one way, over a sample of its rows.
 #include "engine/model/tests/evaluator/rows.h"
+#include "engine/model/tests/evaluator/tensor.h"
 
 enum {
     MAX_PASSES = 10,
@@ -50,6 +51,15 @@ Str obstacle_reason(const Rules *rules, ObstacleKind kind)
     return setting_text(setting(rules->settings, "tests.obstacles"), obstacle_keys[kind]);
 }
 
+// A row may also name dtypes for indices or accumulators; that of the data is the coarsest float.
+static Dtype dtype_of_data(Dtype first, Dtype second)
+{
+    Dtype coarsest = coarsest_float(DTYPE_BIT(first) | DTYPE_BIT(second));
+    if (coarsest)
+        return coarsest;
+    return first ? first : second;
+}
+
 static void bind_axis(Evaluator *ev, const Axis *axis, size_t index)
 {
     const Value *values = axis->rows.items[index];
@@ -57,8 +67,8 @@ static void bind_axis(Evaluator *ev, const Axis *axis, size_t index)
         Str name = axis->names.items[i];
         Value *value = i < values->items.count ? values->items.items[i]
                                                : value_from_truth(ev, TRUTH_UNKNOWN, NULL);
-        if (value->kind == VALUE_DTYPE && !ev->row_dtype)
-            ev->row_dtype = value->dtype;
+        if (value->kind == VALUE_DTYPE)
+            ev->row_dtype = dtype_of_data(ev->row_dtype, value->dtype);
         bool is_request = strvec_has(axis->for_fixtures, name);
         map_put(ev->arena, is_request ? &ev->row->requests : &ev->row->values, name, value);
     }

@@ -44,6 +44,11 @@ static Bounds baseline_of(const Rules *rules, Dtype dtype)
     return read_bounds(yaml_get(baselines, name), (Bounds){INFINITY, INFINITY});
 }
 
+bool has_baseline(const Rules *rules, Dtype dtype)
+{
+    return dtype && isfinite(baseline_of(rules, dtype).rtol);
+}
+
 static Bounds absurd_from(const Rules *rules, Dtype dtype)
 {
     const Yaml *limits = setting(tolerance_settings(rules), "absurd");

@@ -38,3 +38,5 @@ Str baseline_text(Arena *arena, const Rules *rules, Dtype dtype);
 
 // The same for all findings, of any item, that one edit of this comparison clears.
 Str comparison_cause(Arena *arena, const Comparison *comparison);
+
+bool has_baseline(const Rules *rules, Dtype dtype);

@@ -2,6 +2,7 @@ operators:
   keys: [PrivateUse1]
   autograd_keys: [AutogradPrivateUse1]
   other_keys+: [CPU, CatchAll, "Composite*", Autograd]
+  shared+: [/torch_musa/csrc/aten/musa/, /torch_musa/csrc/aten/utils/]
   cpp:
     sources: [/torch_musa/csrc/aten/]
     lists: [/torch_musa/csrc/aten/**/musa_functions.yaml]

@@ -140,7 +140,7 @@ Value *call_comparer(Evaluator *ev, Str name, const Comparer *comparer, const Ar
     if (comparer->is_predicate)
         return verdict;
     // `assertEqual(torch.equal(a, b), True)`
-    if (claim->sides[0]->claim && value_is(claim->sides[1], VALUE_BOOL))
+    if (claim->sides[0]->claim && value_is(claim->sides[1], VALUE_BOOL) && claim->sides[1]->number)
         verdict = claim->sides[0];
     assert_claim(ev, verdict);
     return ev->none;

@@ -259,6 +259,7 @@ void add_step(Evaluator *ev, const TensorCall *call, Value *result, ValueVec inp
         .hides_precision =
             !result->tensor->dtype
             && (is_autocast(ev, call) || (call->word->traits & TRAIT_GIVES_QUANTIZED)),
+        .is_own_layer = call->word->is_layer && call->word->callee.is_direct,
         .rearranges = rearranges(call, result, inputs),
         .summed = summed_step(call, inputs),
         .is_write_guessed =

@@ -149,9 +149,20 @@ static bool hides_precision(const Lineage *lineage)
     return false;
 }
 
+// `layer(x).float()` would be needless if the layer gave float32, as its inputs suggest.
+static bool is_widened_from_own_layer(const Value *result, const Value *reference)
+{
+    const Step *latest = latest_own_step(result->lineage, reference->lineage, PLACE_COUNT);
+    return latest && latest->is_own_layer && is_certain(result)
+           && result->tensor->dtype == DTYPE_FLOAT32
+           && (!latest->dtype || latest->dtype == DTYPE_FLOAT32);
+}
+
 static void find_dtype(Evaluator *ev, Comparison *comparison, const Value *result,
                        const Value *reference)
 {
+    if (!ev->row_dtype && is_widened_from_own_layer(result, reference))
+        return;
     comparison->dtype = computed_dtype(result, reference);
     // With both sides on the device, either may be the reference, and the coarser sets the error.
     if ((DTYPE_BIT(comparison->dtype) & DTYPES_FLOAT)

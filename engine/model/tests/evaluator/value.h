@@ -56,6 +56,7 @@ typedef struct Step {
     bool is_bypassed; // its tensors are on the device, but the back end is not switched on
     bool is_dtype_guessed;
     bool hides_precision;  // quantizing, or autocast to a dtype that the test does not name
+    bool is_own_layer;     // a module of the product, whose options may set the dtype of its result
     bool is_write_guessed; // it gave no result, and may have written to any of its inputs
     bool selects;          // it moves data, but is no view or conversion
     bool rearranges;       // it copies elements into another order
