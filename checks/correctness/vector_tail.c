@@ -63,7 +63,8 @@ static void report_seam(CheckContext *cx, const VectorLoop *found)
     static const char *const messages[] = {
         [SEAM_GAP] = "tail-starts-late",         [SEAM_OVERLAP] = "tail-starts-early",
         [SEAM_OUT_OF_STEP] = "tail-out-of-step", [SEAM_ENDS_DIFFER] = "ends-differ",
-        [SEAM_ONE_TOO_MANY] = "tail-ends-late",  [SEAM_OTHER_LENGTH] = "other-length",
+        [SEAM_TAIL_IS_PASSED] = "ends-differ",   [SEAM_ONE_TOO_MANY] = "tail-ends-late",
+        [SEAM_OTHER_LENGTH] = "other-length",
     };
     check_report(cx, &(Report){
                          .message = messages[found->seam],

@@ -89,6 +89,12 @@ vectors:
     fmsub: []
     blendv: []
     where: []
+    eq: []
+    ne: []
+    gt: []
+    ge: []
+    lt: []
+    le: []
   # The same function in other words: C++ expressions over its operands a, b and c.
   expansions: !open
     add: ["a + b"]
@@ -100,6 +106,12 @@ vectors:
     fmsub: ["a * b - c"]
     blendv: ["c ? b : a"]
     where: ["a ? b : c"]
+    eq: ["a == b"]
+    ne: ["a != b"]
+    gt: ["a > b"]
+    ge: ["a >= b"]
+    lt: ["a < b"]
+    le: ["a <= b"]
     reciprocal: ["1 / a"]
     rsqrt: ["1 / sqrt(a)"]
     sigmoid: ["1 / (1 + exp(-a))"]
@@ -108,7 +120,7 @@ vectors:
     relu: ["max(a, 0)"]
     clamp: ["min(max(a, b), c)", "max(min(a, c), b)"]
   # These are nothing but their first expansion.
-  arithmetic: [add, sub, mul, div, neg, fmadd, fmsub, blendv, where]
+  arithmetic: [add, sub, mul, div, neg, fmadd, fmsub, blendv, where, eq, ne, gt, ge, lt, le]
   # Operations that change nothing when they are applied to their own result once more.
   repeatable: [max, min, clamp, relu, abs, floor, ceil, trunc, round, "&", "|", "&&", "||", "?:"]
   # The functions that vectors have, by meaning; operators, comparisons and ?: need no entry.

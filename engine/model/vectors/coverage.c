@@ -29,16 +29,28 @@ static bool walks_along(const Address *address, Str base)
     return address->varies && str_eq(address->base, base);
 }
 
-// How many places of a buffer a step touches; zero if it strides through it.
 static int64_t count_accesses(const Machine *step, Str base)
 {
     int64_t count = 0;
-    FOR_EACH(address, step->accesses) {
-        if (walks_along(address, base) && address->is_strided)
-            return 0;
+    FOR_EACH(address, step->accesses)
         count += walks_along(address, base);
-    }
     return count;
+}
+
+// Offsets can be compared if the vectors lie side by side, and both loops count the same elements.
+static bool is_measurable(const Handover *handover, const Address *in_tail)
+{
+    Str base = in_tail->base;
+    FOR_EACH(address, handover->body->accesses) {
+        if (walks_along(address, base)
+            && (address->is_strided || !str_eq(address->view, in_tail->view)))
+            return false;
+    }
+    FOR_EACH(address, handover->tail->accesses) {
+        if (walks_along(address, base) && address->stride.len)
+            return false;
+    }
+    return base.len && in_tail->varies && count_accesses(handover->body, base) > 0;
 }
 
 static int64_t lowest_offset(Sample *sample, const Machine *step, Str base)
@@ -52,8 +64,20 @@ static int64_t lowest_offset(Sample *sample, const Machine *step, Str base)
     return lowest;
 }
 
+static int64_t run_walk(Sample *sample, const Walk *walk)
+{
+    sample_start(sample, walk);
+    return sample_run(sample, walk);
+}
+
+static bool ends_before(const Handover *handover, Sample sample, Str base, int64_t offset)
+{
+    run_walk(&sample, &handover->tail_walk);
+    return lowest_offset(&sample, handover->tail, base) < offset && !sample.has_failed;
+}
+
 // Compares the tail's first two steps in a buffer with the step that the vector loop did not take.
-static Seam seam_in_buffer(const Handover *handover, Sample stopped, Str base)
+static Seam seam_in_buffer(const Handover *handover, Sample stopped, Str base, bool *meets)
 {
     Sample further = stopped;
     sample_step(&further, &handover->vector_walk, 1);
@@ -68,10 +92,11 @@ static Seam seam_in_buffer(const Handover *handover, Sample stopped, Str base)
     int64_t advance = lowest_offset(&tail, handover->tail, base) - first;
     if (tail.has_failed || further.has_failed || !goes_up || advance < 0)
         return SEAM_SOUND;
+    *meets |= first == reached;
     if (first > reached)
         return SEAM_GAP;
     if (runs && first < reached)
-        return SEAM_OVERLAP;
+        return ends_before(handover, stopped, base, reached) ? SEAM_TAIL_IS_PASSED : SEAM_OVERLAP;
     bool skips = advance >= FEWEST_LANES && advance > count_accesses(handover->tail, base);
     return advance == 0 || skips ? SEAM_OUT_OF_STEP : SEAM_SOUND;
 }
@@ -80,20 +105,17 @@ static Seam seam_in_buffer(const Handover *handover, Sample stopped, Str base)
 static Seam seam_in_buffers(const Handover *handover, Sample stopped, Str *buffer)
 {
     Seam seam = SEAM_SOUND;
-    bool is_one_sound = false;
+    bool meets_in_one = false;
     FOR_EACH(address, handover->tail->accesses) {
-        Str base = address->base;
-        if (base.len == 0 || count_accesses(handover->body, base) == 0
-            || count_accesses(handover->tail, base) == 0)
+        if (!is_measurable(handover, address))
             continue;
-        Seam own = seam_in_buffer(handover, stopped, base);
-        is_one_sound |= own == SEAM_SOUND;
+        Seam own = seam_in_buffer(handover, stopped, address->base, &meets_in_one);
         if (seam == SEAM_SOUND && own != SEAM_SOUND) {
             seam = own;
             *buffer = address->name;
         }
     }
-    if (seam == SEAM_OVERLAP && is_one_sound)
+    if ((seam == SEAM_OVERLAP || seam == SEAM_TAIL_IS_PASSED) && meets_in_one)
         return SEAM_OUT_OF_STEP;
     return seam == SEAM_OVERLAP && handover->may_repeat ? SEAM_SOUND : seam;
 }
@@ -106,12 +128,6 @@ static bool starts_past_its_end(const Walk *tail, Sample sample)
     bool is_past_end = !sample_value(&sample, tail->condition);
     sample_step(&sample, tail, -SAMPLE_LENGTH);
     return is_past_end && sample_value(&sample, tail->condition) && !sample.has_failed;
-}
-
-static int64_t run_walk(Sample *sample, const Walk *walk)
-{
-    sample_start(sample, walk);
-    return sample_run(sample, walk);
 }
 
 // The length just fills its last vector, and yet the tail finds one more element.

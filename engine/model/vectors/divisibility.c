@@ -1,4 +1,6 @@
 // Whether the length of a vector loop is checked to fill whole vectors.
+#include <math.h>
+
 #include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/loop_search.h"
 #include "engine/model/vectors/samples.h"
@@ -7,6 +9,7 @@ enum {
     SAMPLE_LANES = 8,
     ODD_LENGTH = 1003,
     LONGEST_STEP = 256,
+    MAX_CALLERS = 32,
 };
 
 static const Node *outermost_function(const Node *node)
@@ -17,32 +20,69 @@ static const Node *outermost_function(const Node *node)
     return function;
 }
 
-// `rows % 2` and a test of an address's alignment say nothing about the length.
-static bool may_divide_length(const LoopSearch *search, const Node *remainder)
+// `n % width` or `n & (width - 1)`. `rows % 2` and a test of an address's alignment say nothing
+// about the length.
+static bool is_remainder(const LoopSearch *search, const Node *node)
 {
-    const Formula *length = search_value(search, node_child(remainder, ROLE_LEFT));
-    const Formula *divisor = search_value(search, node_child(remainder, ROLE_RIGHT));
-    if (length->is_pointer)
+    bool is_mask = node_is_named(node, NODE_BINARY, "&");
+    if ((!is_mask && !node_is_named(node, NODE_BINARY, "%"))
+        || search_value(search, node_child(node, ROLE_LEFT))->is_pointer)
         return false;
-    return divisor->kind != FORMULA_CONSTANT || divisor->value >= FEWEST_LANES;
+    const Formula *right = search_value(search, node_child(node, ROLE_RIGHT));
+    if (right->kind != FORMULA_CONSTANT)
+        return !is_mask || search_value(search, node)->has_width;
+    return is_mask ? fmod(right->value + 1, FEWEST_LANES) == 0 : right->value >= FEWEST_LANES;
 }
 
-// `n % width` anywhere but in the making of the loop's own bound: a check, a branch or a prologue.
+static bool is_tested(const Node *value)
+{
+    const Node *user = value->parent;
+    double other = 1;
+    bool is_beside_zero = // as in `CHECK_EQ(value, 0)`
+        value->role == ROLE_ARGUMENT && node_number(&other, node_next_in_role(value)) && other == 0;
+    return node_is_named(user, NODE_BINARY, "==") || node_is_named(user, NODE_BINARY, "!=")
+           || node_is_named(user, NODE_UNARY, "!") || value->role == ROLE_CONDITION
+           || is_beside_zero;
+}
+
+// It is tested, or a prologue takes that many elements.
+static bool is_heeded(const LoopSearch *search, const Node *variable)
+{
+    NodeVec mentions = variable->var ? variable->var->mentions : (NodeVec){0};
+    FOR_EACH(mention, mentions) {
+        if (is_tested(*mention))
+            return true;
+    }
+    return node_offset(variable) < node_offset(search->loop)
+           && search_speaks_of_remainder(search, loop_start(search->loop));
+}
+
+// `size == 64`, for a size that bounds the loop or is handed on.
+static bool names_a_whole_length(const LoopSearch *search, const Node *test)
+{
+    double size = 0;
+    const Var *var = node_var(node_child(test, ROLE_LEFT));
+    if (!node_is_named(test, NODE_BINARY, "==") || !var
+        || !node_number(&size, node_child(test, ROLE_RIGHT)) || size == 0
+        || fmod(size, 2 * SAMPLE_LANES) != 0)
+        return false;
+    FOR_EACH(mention, var->mentions) {
+        if ((*mention)->role == ROLE_ARGUMENT || node_contains(search->loop, *mention))
+            return true;
+    }
+    return false;
+}
+
+// Anywhere but in the making of the loop's own bound: a check, a branch or a prologue.
 static bool asks_about_divisibility(const LoopSearch *search, const Node *function)
 {
     FOR_DESCENDANT(part, function) {
-        bool is_mask =
-            node_is_named(part, NODE_BINARY, "&") && search_value(search, part)->has_width;
-        if ((!node_is_named(part, NODE_BINARY, "%") && !is_mask)
-            || node_contains(search->loop, part) || !may_divide_length(search, part))
+        if (part->kind != NODE_BINARY || node_contains(search->loop, part))
             continue;
-        const Node *user = part->parent;
-        bool is_tested = node_is_named(user, NODE_BINARY, "==")
-                         || node_is_named(user, NODE_BINARY, "!=")
-                         || node_is_named(user, NODE_UNARY, "!") || part->role == ROLE_CONDITION;
-        if (is_tested
-            || (node_is(user, NODE_VARIABLE) && node_offset(part) < node_offset(search->loop)
-                && search_speaks_of_remainder(search, loop_start(search->loop))))
+        bool is_asked =
+            is_tested(part)
+            || (node_is(part->parent, NODE_VARIABLE) && is_heeded(search, part->parent));
+        if ((is_asked && is_remainder(search, part)) || names_a_whole_length(search, part))
             return true;
     }
     return false;
@@ -150,16 +190,28 @@ static bool every_caller_sees_to_it(const LoopSearch *search, const Node *functi
     return calls > 0;
 }
 
-bool search_length_is_checked(const LoopSearch *search)
+static void add_users(Arena *arena, NodeVec *functions, const Node *function)
 {
-    const Node *function = outermost_function(search->loop);
-    if (checks_divisibility(search, function) || every_caller_sees_to_it(search, function))
-        return true;
     const Node *holder = node_enclosing(function, NODE_CLASS);
     const Var *var = node_var(holder ? holder : function);
-    for (size_t i = 0; var && i < var->mentions.count; i++) {
-        if (checks_divisibility(search, outermost_function(var->mentions.items[i])))
-            return true;
+    for (size_t i = 0; var && i < var->mentions.count && functions->count < MAX_CALLERS; i++) {
+        const Node *user = outermost_function(var->mentions.items[i]);
+        bool is_new = true;
+        FOR_EACH(known, *functions)
+            is_new &= *known != user;
+        if (is_new)
+            VEC_PUSH(arena, functions, user);
     }
-    return false;
+}
+
+bool search_length_is_checked(const LoopSearch *search)
+{
+    NodeVec functions = {0};
+    VEC_PUSH(search->arena, &functions, outermost_function(search->loop));
+    for (size_t i = 0; i < functions.count; i++) {
+        if (checks_divisibility(search, functions.items[i]))
+            return true;
+        add_users(search->arena, &functions, functions.items[i]);
+    }
+    return every_caller_sees_to_it(search, functions.items[0]);
 }

@@ -10,7 +10,7 @@ enum {
     MAX_CALL_DEPTH = 200,
 };
 
-static void give_up(Machine *machine, const Node *statement)
+void machine_give_up(Machine *machine, const Node *statement)
 {
     if (!machine->obstacle)
         machine->obstacle = statement;
@@ -39,7 +39,7 @@ void machine_assign_to(Machine *machine, const Node *target, const Formula *valu
         if ((var_type(var).flags & FLAG_REFERENCE) && is_memory(referent))
             machine_assign_to(machine, referent, value, node);
     } else {
-        give_up(machine, node);
+        machine_give_up(machine, node);
     }
 }
 
@@ -118,12 +118,12 @@ static void join_arms(Machine *machine, const Node *statement, const Formula *co
                       const Machine *taken)
 {
     if (taken->has_continued != machine->has_continued)
-        give_up(machine, statement);
+        machine_give_up(machine, statement);
     if (taken->returned && machine->returned)
         machine->returned =
             formula_choice(machine->arena, condition, taken->returned, machine->returned);
     else if (taken->returned || machine->returned)
-        give_up(machine, statement);
+        machine_give_up(machine, statement);
     merge_arms(machine, condition, taken);
 }
 
@@ -159,7 +159,7 @@ static void execute_if(Machine *machine, const Node *statement)
     join_arms(machine, statement, condition, &taken);
 }
 
-static const Node *last_statement(const Node *statement)
+const Node *last_statement(const Node *statement)
 {
     const Node *last = statement;
     FOR_CHILD(inner, node_is(statement, NODE_BLOCK) ? statement : NULL)
@@ -177,7 +177,7 @@ static void execute_cases(Machine *machine, const Formula *subject, const Node *
     bool ends =
         node_is(last_statement(body), NODE_BREAK) || node_is(last_statement(body), NODE_RETURN);
     if (first->kind != NODE_CASE || count == MAX_CASES || (first->next && (!ends || !label))) {
-        give_up(machine, first);
+        machine_give_up(machine, first);
     } else if (!label) {
         machine_execute(machine, body);
     } else {
@@ -194,57 +194,6 @@ static bool ends_its_case(const Node *statement)
     return statement->kind == NODE_BREAK
            && last_statement(node_child(node_enclosing(statement, NODE_CASE), ROLE_BODY))
                   == statement;
-}
-
-// `for (auto& lane : scratch)`
-static void execute_for_each_lane(Machine *machine, const Node *loop)
-{
-    const Node *array = node_child(loop, ROLE_VALUE);
-    const Node *lane = node_child(loop, ROLE_TARGET);
-    const Formula *pointer = machine_pointer_to(machine, array);
-    machine_assign_to(machine, lane, machine_load(machine, pointer, array), lane);
-    machine_execute(machine, node_child(loop, ROLE_BODY));
-    const Slot *slot = machine_slot(machine, &(Slot){.var = lane->var});
-    if (slot && (var_type(lane->var).flags & FLAG_REFERENCE))
-        machine_store(machine, pointer, slot->value, slot->node);
-}
-
-// A loop over the lanes is the step itself, and so is the loop of a helper that serves as a tail.
-// Any other is run once, alike in body and tail.
-static Formula inner_position(Machine *machine, const Node *loop)
-{
-    const Node *range =
-        node_child(loop, node_is(loop, NODE_FOR_EACH) ? ROLE_VALUE : ROLE_CONDITION);
-    if (node_is(machine->loop, NODE_EXPRESSION))
-        return (Formula){FORMULA_INDEX, S("i"), .type = S("int")};
-    if (machine_evaluate(machine, range)->has_width)
-        return (Formula){FORMULA_WIDTH, S("k"), S(LANE_KEY), .type = S("int")};
-    return (Formula){FORMULA_SYMBOL, S("k"), S(INNER_POSITION_KEY), .type = S("int"),
-                     .is_known = true};
-}
-
-static void execute_inner_loop(Machine *machine, const Node *loop)
-{
-    if (node_is(loop, NODE_FOR_EACH) && node_child(loop, ROLE_TARGET)
-        && is_scratch_array(machine, node_var(node_child(loop, ROLE_VALUE)))) {
-        execute_for_each_lane(machine, loop);
-        machine->has_continued = false;
-        return;
-    }
-    StepperVec steppers = loop_steppers(machine->arena, loop);
-    const Formula *position = formula_new(machine->arena, inner_position(machine, loop));
-    if (steppers.count == 0 || machine->loop == NULL)
-        give_up(machine, loop);
-    const Node *start = node_child(loop, ROLE_INITIALIZER);
-    FOR_EACH(stepper, steppers) {
-        const Node *first = node_is(start, NODE_EXPRESSION) ? start->first_child : start;
-        bool is_restarted = node_var(node_child(first, ROLE_TARGET)) == stepper->var;
-        if (!is_restarted && !node_contains(loop, stepper->var->declaration))
-            give_up(machine, loop);
-        machine_set(machine, (Slot){stepper->var, .value = position});
-    }
-    machine_execute(machine, node_child(loop, ROLE_BODY));
-    machine->has_continued = false;
 }
 
 static bool may_change_something(const Machine *machine, const Node *call)
@@ -283,7 +232,7 @@ static void execute_expression(Machine *machine, const Node *expression)
     if (call_fills_vector(machine, expression))
         machine_assign_to(machine, call_receiver(expression), value, expression);
     else if (!is_followed && may_change_something(machine, expression))
-        give_up(machine, expression);
+        machine_give_up(machine, expression);
 }
 
 void machine_execute(Machine *machine, const Node *statement)
@@ -291,7 +240,7 @@ void machine_execute(Machine *machine, const Node *statement)
     if (!statement || machine->returned || machine->has_continued)
         return;
     if (machine->slots.count > MAX_SLOTS) {
-        give_up(machine, statement);
+        machine_give_up(machine, statement);
         return;
     }
     if (statement->kind == NODE_BLOCK || statement->kind == NODE_DECLARATION) {
@@ -307,14 +256,14 @@ void machine_execute(Machine *machine, const Node *statement)
         execute_cases(machine, machine_evaluate(machine, node_child(statement, ROLE_VALUE)),
                       node_first_child(node_child(statement, ROLE_BODY)), 0);
     } else if (node_is_loop(statement)) {
-        execute_inner_loop(machine, statement);
+        machine_execute_loop(machine, statement);
     } else if (statement->kind == NODE_RETURN && node_child(statement, ROLE_VALUE)) {
         machine->returned = machine_evaluate(machine, node_child(statement, ROLE_VALUE));
     } else if (statement->kind == NODE_CONTINUE) {
         machine->has_continued = true;
     } else if (statement->kind != NODE_EMPTY && statement->kind != NODE_ALIAS
                && !ends_its_case(statement)) {
-        give_up(machine, statement);
+        machine_give_up(machine, statement);
     }
 }
 
@@ -345,6 +294,7 @@ const Formula *machine_apply(Machine *machine, const Node *function, const Formu
     machine->uses_vectors = callee.uses_vectors;
     machine->counts_lanes = callee.counts_lanes;
     machine->float_type = callee.float_type;
+    machine->inner_start = callee.inner_start;
     if (callee.obstacle)
         return NULL;
     if (!callee.returned)

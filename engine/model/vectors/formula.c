@@ -45,6 +45,11 @@ static Str common_type(const Formula *const *operands, size_t count)
     return common;
 }
 
+bool formula_is_constant(const Formula *formula, double value)
+{
+    return formula->kind == FORMULA_CONSTANT && formula->value == value;
+}
+
 const Formula *formula_new(Arena *arena, Formula formula)
 {
     formula.has_index |= formula.kind == FORMULA_INDEX;
@@ -80,6 +85,9 @@ const Formula *formula_new(Arena *arena, Formula formula)
                 common_type(formula.operands + first, formula.operand_count - first);
         formula.type = formula.precision;
     }
+    const Formula *twin = formula.expansions.count ? NULL : formula_other_form(arena, &formula);
+    if (twin)
+        VEC_PUSH(arena, &formula.expansions, twin);
     Formula *made = NEW(arena, Formula);
     *made = formula;
     return made;
@@ -104,11 +112,6 @@ const Formula *formula_is_float(Arena *arena, Str type)
 bool formula_is(const Formula *formula, const char *operation)
 {
     return formula->kind == FORMULA_OPERATION && str_is(formula->name, operation);
-}
-
-static bool is_constant(const Formula *formula, double value)
-{
-    return formula->kind == FORMULA_CONSTANT && formula->value == value;
 }
 
 static const Formula *negated_operand(const Formula *formula)
@@ -210,7 +213,8 @@ static const Formula *as_masking(Arena *arena, Str sign, const Formula *left, co
     const Formula *mask = is_lane_mask(left) ? left : right;
     const Formula *kept = is_lane_mask(left) ? right : left;
     bool may_be_logic = kept->is_compound || formula_is(kept, "&") || formula_is(kept, "|")
-                        || formula_is(kept, "~") || formula_is(kept, "^") || is_constant(kept, 1);
+                        || formula_is(kept, "~") || formula_is(kept, "^")
+                        || formula_is_constant(kept, 1);
     return may_be_logic ? NULL : formula_choice(arena, mask, kept, formula_constant(arena, 0));
 }
 
@@ -222,12 +226,12 @@ const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const
         return formula_constant(arena, folded);
     if (str_is(sign, "<") || str_is(sign, "<="))
         return formula_binary(arena, str_is(sign, "<") ? S(">") : S(">="), right, left);
-    if (str_is(sign, "-") && is_constant(left, 0))
+    if (str_is(sign, "-") && formula_is_constant(left, 0))
         return negate(arena, right);
-    if (str_is(sign, "*") && (is_constant(left, 1) || is_constant(right, 1)))
-        return is_constant(left, 1) ? right : left;
-    if (str_is(sign, "+") && (is_constant(left, 0) || is_constant(right, 0)))
-        return is_constant(left, 0) ? right : left;
+    if (str_is(sign, "*") && (formula_is_constant(left, 1) || formula_is_constant(right, 1)))
+        return formula_is_constant(left, 1) ? right : left;
+    if (str_is(sign, "+") && (formula_is_constant(left, 0) || formula_is_constant(right, 0)))
+        return formula_is_constant(left, 0) ? right : left;
     if (repeats_accumulation(sign, left, right))
         return left;
     const Formula *masked = as_masking(arena, sign, left, right);
@@ -241,7 +245,7 @@ const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const
                                         .is_pointer = left->is_pointer != right->is_pointer});
 }
 
-static const Formula *extreme(Arena *arena, Str name, const Formula *a, const Formula *b)
+const Formula *formula_extreme(Arena *arena, Str name, const Formula *a, const Formula *b)
 {
     return formula_new(arena, (Formula){FORMULA_OPERATION, name, .operands = {a, b},
                                         .operand_count = 2, .is_function = true, .is_known = true});
@@ -256,7 +260,7 @@ static const Formula *as_extreme(Arena *arena, const Formula *condition, const F
         return NULL;
     const Formula *loser = condition->operands[is_max ? 1 : 0];
     if (are_same(loser, otherwise))
-        return extreme(arena, is_max ? S("max") : S("min"), then, otherwise);
+        return formula_extreme(arena, is_max ? S("max") : S("min"), then, otherwise);
     if (then->has_index || !formula_is(otherwise, is_max ? "min" : "max")
         || otherwise->operand_count != 2)
         return NULL;
@@ -264,8 +268,9 @@ static const Formula *as_extreme(Arena *arena, const Formula *condition, const F
         if (!are_same(otherwise->operands[i], loser))
             continue;
         const Formula *limit = otherwise->operands[1 - i];
-        return extreme(arena, S("min"), extreme(arena, S("max"), loser, is_max ? then : limit),
-                       is_max ? limit : then);
+        return formula_extreme(arena, S("min"),
+                               formula_extreme(arena, S("max"), loser, is_max ? then : limit),
+                               is_max ? limit : then);
     }
     return NULL;
 }
@@ -277,10 +282,11 @@ const Formula *formula_choice(Arena *arena, const Formula *condition, const Form
         return then;
     if (formula_is(condition, "!"))
         return formula_choice(arena, condition->operands[0], otherwise, then);
-    if (formula_is(condition, "?:") && is_constant(condition->operands[1], 1)
-        && is_constant(condition->operands[2], 0))
+    if (formula_is(condition, "?:") && formula_is_constant(condition->operands[1], 1)
+        && formula_is_constant(condition->operands[2], 0))
         return formula_choice(arena, condition->operands[0], then, otherwise);
-    bool tests_zero = condition->operand_count == 2 && is_constant(condition->operands[1], 0);
+    bool tests_zero =
+        condition->operand_count == 2 && formula_is_constant(condition->operands[1], 0);
     if (tests_zero && formula_is(condition, "!="))
         return formula_choice(arena, condition->operands[0], then, otherwise);
     if (tests_zero && formula_is(condition, "=="))

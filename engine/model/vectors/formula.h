@@ -32,16 +32,18 @@ typedef struct {
     const Formula *pointer; // in full
     Str base;               // the key of the pointer that it starts from; empty if that is unknown
     Str name;               // of that pointer
-    Str stride;             // the key of the symbol that the loop's position is multiplied by
-    uint64_t offset;        // a hash of the terms that stay fixed
-    double vector;          // which vector of an unrolled step it is
-    unsigned positions;     // how many of its terms come from the loop's counters and bounds
-    bool varies;            // with the loop
-    bool is_strided;        // it does not advance one element a step
-    bool is_local;          // a local array
-    bool is_scratch;        // one that the loop does not walk along
-    bool is_per_step;       // one that each step declares anew
-    bool is_distinct;       // a parameter or a tensor's data, and so no other pointer in disguise
+    Str stride;         // the key of the run-time value that the loop's position is multiplied by
+    Str view;           // the type that a cast gives its elements, if there is one
+    uint64_t offset;    // a hash of the terms that stay fixed
+    double vector;      // which vector of an unrolled step it is
+    unsigned positions; // how many of its terms come from the loop's counters and bounds
+    bool varies;        // with the loop
+    bool is_strided;    // it does not advance one element a step
+    bool is_local;      // a local array
+    bool is_scratch;    // one that the loop does not walk along
+    bool is_per_step;   // one that each step declares anew
+    bool is_distinct;   // a parameter or a tensor's data, and so no other pointer in disguise
+    bool is_unplaced;   // a variable that is set more than once, and so may point anywhere
 } Address;
 
 struct Formula {
@@ -61,6 +63,7 @@ struct Formula {
 
     Str float_type; // for a condition: the type that is float where it holds
 
+    Str owner;           // for a symbol that a getter gives: the key of its object
     Str variable;        // that holds it, to stand for it in a long text
     Str scalar_function; // as spelt, if a scalar function computes it
     bool is_function;
@@ -92,12 +95,20 @@ const Formula *formula_unary(Arena *arena, Str sign, const Formula *operand);
 const Formula *formula_binary(Arena *arena, Str sign, const Formula *left, const Formula *right);
 const Formula *formula_choice(Arena *arena, const Formula *condition, const Formula *then,
                               const Formula *otherwise);
+const Formula *formula_extreme(Arena *arena, Str name, const Formula *a, const Formula *b);
 const Formula *formula_convert(Arena *arena, const Formula *formula, Str type);
 
 const Formula *formula_as_vector(Arena *arena, const Formula *formula, bool is_vector);
 const Formula *formula_held_in(Arena *arena, const Formula *formula, Str variable);
 
 bool formula_is(const Formula *formula, const char *operation);
+bool formula_is_constant(const Formula *formula, double value);
+
+// One that gives the same bits, as `x * 0.5` for `x / 2`; NULL if none is known.
+const Formula *formula_other_form(Arena *arena, const Formula *formula);
+
+// `sum + x` for `sum + (x + x)`, where each term is that of another vector or element of the step.
+const Formula *formula_for_one_element(Arena *arena, const Formula *accumulation);
 
 // In a long one, the deepest parts give way to their variables or to `...`. With `shows_types`,
 // widening and rounding appear as casts.

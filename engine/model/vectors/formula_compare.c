@@ -123,6 +123,29 @@ static bool may_choose_alike(size_t *budget, const Formula *a, const Formula *b)
                || str_is(a->operands[0]->precision, "int"));
 }
 
+// Whether a nest of maxima, or of minima, picks from among others also `wanted`.
+static bool picks_from(size_t *budget, const Formula *nest, Str name, const Formula *wanted)
+{
+    if (*budget == 0)
+        return false;
+    --*budget;
+    if (str_eq(wanted->name, name) && wanted->operand_count == 2)
+        return picks_from(budget, nest, name, wanted->operands[0])
+               && picks_from(budget, nest, name, wanted->operands[1]);
+    if (str_eq(nest->name, name) && nest->operand_count == 2)
+        return picks_from(budget, nest->operands[0], name, wanted)
+               || picks_from(budget, nest->operands[1], name, wanted);
+    return compare(budget, nest, wanted) == FORMULAS_SAME;
+}
+
+// Grouping makes no difference to a maximum.
+static bool pick_alike(size_t *budget, const Formula *a, const Formula *b)
+{
+    return (formula_is(a, "max") || formula_is(a, "min")) && a->operand_count == 2
+           && str_eq(a->name, b->name) && picks_from(budget, a, a->name, b)
+           && picks_from(budget, b, a->name, a);
+}
+
 static Likeness compare_operations(size_t *budget, const Formula *a, const Formula *b)
 {
     if (!str_eq(a->name, b->name) && (logic_of(a) || logic_of(b)))
@@ -132,6 +155,8 @@ static Likeness compare_operations(size_t *budget, const Formula *a, const Formu
     if (formula_is(a, "?:") && formula_is(b, "?:") && may_choose_alike(budget, a, b))
         return FORMULAS_UNSURE;
     Likeness likeness = compare_operands(budget, a, b);
+    if (likeness > FORMULAS_DIFFER_IN_PRECISION && pick_alike(budget, a, b))
+        return FORMULAS_SAME;
     if (!str_eq(a->name, b->name)) {
         bool only_function_differs = a->is_function && b->is_function && likeness < FORMULAS_DIFFER;
         return only_function_differs ? FORMULAS_DIFFER_IN_FUNCTION : FORMULAS_DIFFER;
@@ -148,12 +173,24 @@ static Likeness compare_loads(const Address *a, const Address *b)
 {
     if (a->base.len == 0 || b->base.len == 0 || a->is_scratch || b->is_scratch)
         return FORMULAS_UNSURE;
+    if (!str_eq(a->base, b->base) && (a->is_unplaced || b->is_unplaced))
+        return FORMULAS_UNSURE;
     // A stride may be zero, for an operand that is broadcast.
     if (str_eq(a->base, b->base) && a->varies != b->varies && (a->stride.len || b->stride.len))
         return FORMULAS_UNSURE;
     if (!str_eq(a->base, b->base) || a->varies != b->varies)
         return FORMULAS_DIFFER_IN_OPERAND;
     return a->offset == b->offset ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
+}
+
+// Two getters of one object may give one value, as `s.toFloat()` and `s.to<float>()` do.
+static Likeness compare_symbols(const Formula *a, const Formula *b)
+{
+    if (str_eq(a->key, b->key))
+        return FORMULAS_SAME;
+    bool differ_in_type = a->type.len && b->type.len && !str_eq(a->type, b->type);
+    bool may_be_one = a->owner.len && str_eq(a->owner, b->owner) && !differ_in_type;
+    return may_be_one ? FORMULAS_UNSURE : FORMULAS_DIFFER_IN_OPERAND;
 }
 
 static Likeness compare_directly(size_t *budget, const Formula *a, const Formula *b)
@@ -168,7 +205,7 @@ static Likeness compare_directly(size_t *budget, const Formula *a, const Formula
                    ? FORMULAS_SAME
                    : FORMULAS_DIFFER_IN_CONSTANT;
     case FORMULA_SYMBOL:
-        return str_eq(a->key, b->key) ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
+        return compare_symbols(a, b);
     case FORMULA_INPUT:
         return a->value == b->value ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
     case FORMULA_LOAD:
@@ -199,7 +236,8 @@ static Likeness compare(size_t *budget, const Formula *a, const Formula *b)
         return FORMULAS_UNSURE;
     --*budget;
     Likeness likeness = compare_directly(budget, a, b);
-    if (likeness == FORMULAS_SAME || (a->kind == b->kind && str_eq(a->name, b->name)))
+    if (likeness == FORMULAS_SAME
+        || (a->kind == b->kind && str_eq(a->name, b->name) && a->operand_count == b->operand_count))
         return likeness;
     FOR_EACH(expansion, a->expansions) {
         if (!is_opaque(*expansion) || is_opaque(b))

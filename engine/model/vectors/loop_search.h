@@ -12,7 +12,6 @@ typedef struct {
 
 // loops.c
 Machine machine_after_step(Arena *arena, const TranslationUnit *unit, const Node *loop);
-const Node *loop_start(const Node *loop);
 const Formula *search_value(const LoopSearch *search, const Node *expression);
 bool search_bound_has_width(const LoopSearch *search, const Node *loop);
 bool search_speaks_of_remainder(const LoopSearch *search, const Node *expression);

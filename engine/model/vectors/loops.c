@@ -72,17 +72,6 @@ bool search_speaks_of_remainder(const LoopSearch *search, const Node *expression
     return expression && (value->has_width || value->has_index);
 }
 
-const Node *loop_start(const Node *loop)
-{
-    const Node *initializer = node_child(loop, ROLE_INITIALIZER);
-    if (node_is(initializer, NODE_DECLARATION))
-        initializer = initializer->first_child;
-    if (node_is(initializer, NODE_EXPRESSION))
-        initializer = node_child(initializer, ROLE_VALUE);
-    return node_child(initializer,
-                      node_is_named(initializer, NODE_ASSIGN, "+=") ? ROLE_TARGET : ROLE_VALUE);
-}
-
 // `i + 8 <= n` for a loop that steps by 8.
 static bool bound_has_step(const LoopSearch *search)
 {

@@ -12,13 +12,14 @@ typedef enum {
 } Remainder;
 
 typedef enum {
-    SEAM_SOUND,        // or not shown to be otherwise
-    SEAM_GAP,          // the tail starts past the place where the vector loop stopped
-    SEAM_OVERLAP,      // it starts before that place, and applies itself to elements once more
-    SEAM_OUT_OF_STEP,  // it does not go on through one of the buffers element by element
-    SEAM_ENDS_DIFFER,  // the vector loop can pass the end of the tail
-    SEAM_ONE_TOO_MANY, // the tail takes an element past the length that the vector loop goes by
-    SEAM_OTHER_LENGTH, // the two go by lengths that are not known to be equal
+    SEAM_SOUND,          // or not shown to be otherwise
+    SEAM_GAP,            // the tail starts past the place where the vector loop stopped
+    SEAM_OVERLAP,        // it starts before that place, and applies itself to elements once more
+    SEAM_OUT_OF_STEP,    // it does not go on through one of the buffers element by element
+    SEAM_ENDS_DIFFER,    // the vector loop can pass the end of the tail
+    SEAM_TAIL_IS_PASSED, // the same, as only their addresses show
+    SEAM_ONE_TOO_MANY,   // the tail takes an element past the length that the vector loop goes by
+    SEAM_OTHER_LENGTH,   // the two go by lengths that are not known to be equal
 } Seam;
 
 typedef struct {
@@ -37,8 +38,6 @@ typedef struct {
 bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *unit,
                       const Node *loop);
 
-const Node *loop_around(const Node *node);
-
 // The vector loops around `loop` that walk the elements one after another, with no tail between.
 NodeVec vector_passes(Arena *arena, const TranslationUnit *unit, const Node *loop);
 
@@ -47,6 +46,7 @@ typedef struct {
     SlotVec results;
     const Node *obstacle;   // code whose effect is unknown, or NULL
     bool has_other_effects; // on scratch arrays or variables that outlive the step
+    double inner_start;     // as in the machine
     Str float_type;         // as in the machine
 } StepResults;
 

@@ -37,6 +37,7 @@ typedef struct {
     bool is_outside;        // it follows a value that is set before the step
     StepperVec steppers;
     double literal_step; // if the loop's step is written as a number
+    double tail_step;    // how many elements an unrolled scalar tail takes at once
     StrVec bounds;       // the keys of the symbols that tell where the loop starts and ends
 
     SlotVec slots;
@@ -46,8 +47,9 @@ typedef struct {
     const Node *obstacle;    // the first statement that could not be followed
     bool has_continued;      // to the next step of the loop
     bool uses_vectors;
-    bool counts_lanes; // a load or store is given a count or a mask
-    Str float_type;    // a type that floats are loaded as, which is then float: no load narrows
+    bool counts_lanes;  // a load or store is given a count or a mask
+    Str float_type;     // a type that floats are loaded as, which is then float: no load narrows
+    double inner_start; // the highest number from which a loop inside the step counts
     size_t steps;
     unsigned depth;
 } Machine;
@@ -57,6 +59,8 @@ Machine machine_new(Arena *arena, const TranslationUnit *unit);
 // Makes the machine stand inside a loop. Entering a second keeps what is known of the first.
 void machine_enter_loop(Machine *machine, const Node *loop);
 StepperVec loop_steppers(Arena *arena, const Node *loop);
+const Node *loop_around(const Node *node);
+const Node *loop_start(const Node *loop);
 Stepper stepper_in(const Node *node); // without a variable if the node is no step
 const Formula *stepper_amount(Machine *machine, const Stepper *stepper); // negative going down
 bool steppers_hold(StepperVec steppers, const Var *var);
@@ -65,8 +69,13 @@ bool machine_steps(const Machine *machine, const Var *var);
 
 const Formula *machine_evaluate(Machine *machine, const Node *expression);
 const Formula *machine_call(Machine *machine, const Node *call);
+const Formula *machine_variable(Machine *machine, const Node *name);
+const Formula *machine_opaque(Machine *machine, const Node *node); // known only by its tokens
 const Formula *machine_initial_value(Machine *machine, const Node *variable);
 void machine_execute(Machine *machine, const Node *statement);
+void machine_execute_loop(Machine *machine, const Node *loop);
+void machine_give_up(Machine *machine, const Node *statement);
+const Node *last_statement(const Node *statement); // of a block, at any depth; else itself
 bool call_fills_vector(const Machine *machine, const Node *call);
 const Formula *machine_assign(Machine *machine, const Node *assignment);
 void machine_assign_to(Machine *machine, const Node *target, const Formula *value,

@@ -94,7 +94,7 @@ static void add_constant(const Machine *machine, Address *address, double amount
         return;
     bool is_next_vector =
         amount > 0 && amount < machine->literal_step && fmod(amount, FEWEST_LANES) == 0;
-    if (is_next_vector)
+    if (is_next_vector || (amount > 0 && amount < machine->tail_step))
         address->vector += amount;
     else if (amount > -INT32_MAX && amount < INT32_MAX)
         address->offset += (uint64_t)(int64_t)amount;
@@ -111,8 +111,9 @@ static bool advances_by_elements(const Formula *term)
 static Str stride_in(const Formula *term)
 {
     for (size_t i = 0; formula_is(term, "*") && i < 2; i++) {
-        if (term->operands[i]->kind == FORMULA_SYMBOL && !term->operands[i]->has_index)
-            return term->operands[i]->key;
+        const Formula *factor = term->operands[i];
+        if (factor->kind != FORMULA_CONSTANT && !factor->has_index)
+            return factor->key.len ? factor->key : factor->name;
     }
     return (Str){0};
 }
@@ -123,6 +124,8 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
                      bool is_negative, size_t *budget)
 {
     bool is_sum = (formula_is(term, "+") || formula_is(term, "-")) && term->operand_count == 2;
+    if (term->is_pointer && term->address.view.len)
+        address->view = term->address.view;
     if (is_sum && *budget > 0) {
         --*budget;
         add_term(machine, address, term->operands[0], is_negative, budget);
@@ -133,11 +136,12 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
         address->is_local = term->address.is_scratch;
         address->is_per_step = term->address.is_per_step;
         address->is_distinct = term->address.is_distinct;
+        address->is_unplaced = term->address.is_unplaced;
         address->varies |= term->has_index;
     } else if (term->has_index || term->has_carried) {
         address->varies = true;
         address->positions++;
-        address->stride = stride_in(term);
+        address->stride = advances_by_elements(term) ? address->stride : stride_in(term);
         address->is_strided |= is_negative || !advances_by_elements(term);
     } else if (term->kind == FORMULA_CONSTANT) {
         add_constant(machine, address, is_negative ? -term->value : term->value);
@@ -170,8 +174,27 @@ static Str pointee_type(const Formula *pointer)
     return pointer->is_pointer ? pointer->type : (Str){0};
 }
 
+// `x + i + 1` as `x[i + 1]`; empty for a pointer of another form.
+static Str sum_as_element(const Machine *machine, const Node *pointer)
+{
+    const Node *first = pointer;
+    while (node_is(first, NODE_BINARY))
+        first = node_child(first, ROLE_LEFT);
+    if (first == pointer || !node_is(first, NODE_NAME) || machine_steps(machine, first->var))
+        return (Str){0};
+    Str text = node_excerpt(machine->arena, pointer);
+    Str start = str_concat(machine->arena, first->name, S(" + "));
+    if (!str_starts_with(text, start))
+        return (Str){0};
+    Str index = str_slice(text, start.len, text.len);
+    return str_format(machine->arena, "%.*s[%.*s]", STR_ARG(first->name), STR_ARG(index));
+}
+
 static Str describe(const Machine *machine, const Address *address, const Node *place)
 {
+    Str element = sum_as_element(machine, place);
+    if (element.len)
+        return element;
     if (node_is(place, NODE_INDEX) || address->name.len == 0)
         return node_excerpt(machine->arena, place);
     return str_format(machine->arena, "%.*s[%s]", STR_ARG(address->name),

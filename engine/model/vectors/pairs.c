@@ -46,6 +46,28 @@ static const Var *joined_accumulator(const Slot *vector, const StepResults *tail
     return NULL;
 }
 
+static bool is_subtracted(const Var *var)
+{
+    FOR_EACH(mention, var->mentions) {
+        for (const Node *user = *mention; user != node_statement(*mention); user = user->parent) {
+            if (str_is(user->name, "-") || str_is(user->name, "-="))
+                return true;
+        }
+    }
+    return false;
+}
+
+// Lanes that add what the tail subtracts may be negated before they join it.
+static bool may_join_negated(const Slot *vector, const Slot *scalar)
+{
+    const Formula *sum = vector->value;
+    const Formula *difference = scalar->value;
+    return vector->var && scalar->var && vector->var != scalar->var && formula_is(sum, "+")
+           && formula_is(difference, "-") && difference->operand_count == 2
+           && formulas_compare(sum->operands[1], difference->operands[1]) == FORMULAS_SAME
+           && is_subtracted(vector->var);
+}
+
 // An unrolled body has several results for one of the tail's, and it may not show which
 // accumulators belong together, so each takes the counterpart that is most like it.
 static PathPair pair_result(Arena *arena, const Slot *vector, const StepResults *tail,
@@ -62,6 +84,8 @@ static PathPair pair_result(Arena *arena, const Slot *vector, const StepResults 
                          .vector_node = vector->node,
                          .scalar_node = scalar->node};
         each.likeness = formulas_compare_by_cases(arena, &each.vector, &each.scalar);
+        if (may_join_negated(vector, scalar))
+            each.likeness = FORMULAS_UNSURE;
         if (each.likeness == FORMULAS_SAME && !result_is_accumulator(vector)
             && vector->address.offset != scalar->address.offset)
             each.likeness = FORMULAS_DIFFER_IN_PLACE;
@@ -102,6 +126,61 @@ static void assume_float(Arena *arena, StepResults *step, Str type)
         result->value = formula_assuming(arena, result->value, is_float, true);
 }
 
+// After `k = i + 1`, `x[k - 1]` is `x[i]`.
+static bool starts_shifted(const Node *tail)
+{
+    const Node *start = loop_start(tail);
+    double shift = 0;
+    return (node_is_named(start, NODE_BINARY, "+") || node_is_named(start, NODE_BINARY, "-"))
+           && node_number(&shift, node_child(start, ROLE_RIGHT));
+}
+
+// Whether the way in which the tail is laid out may account for a difference.
+static bool may_be_arranged_otherwise(const VectorLoop *vector_loop, const StepResults *body,
+                                      const StepResults *tail, Likeness likeness)
+{
+    // An inner loop that starts at one has taken its first row beforehand.
+    if (vector_loop->tail_rows || body->inner_start != tail->inner_start)
+        return true;
+    return (likeness == FORMULAS_DIFFER_IN_OPERAND || likeness == FORMULAS_DIFFER_IN_PLACE)
+           && starts_shifted(vector_loop->tail);
+}
+
+static PathPair tail_only(const VectorLoop *vector_loop, const Slot *stray, Likeness likeness)
+{
+    return (PathPair){likeness, stray->place, NULL, stray->value, vector_loop->loop, stray->node};
+}
+
+static PathPairVec pair_results(Arena *arena, const VectorLoop *vector_loop,
+                                const StepResults *body, const StepResults *tail)
+{
+    const Slot *stray = stray_result(body, tail);
+    bool is_stray_explained = false;
+    PathPairVec pairs = {0};
+    FOR_EACH(result, body->results) {
+        PathPair pair = pair_result(arena, result, tail, vector_loop->tail);
+        // One pass may hand its result to the next in a local array, which the tail does not need.
+        if (!pair.scalar && result->address.is_local && vector_loop->earlier_passes.count)
+            continue;
+        if (!pair.scalar && may_stand_in(stray, result)) {
+            pair = tail_only(vector_loop, stray, FORMULAS_UNSURE);
+            is_stray_explained = true;
+        } else if (pair.scalar && pair.likeness != FORMULAS_SAME) {
+            formulas_focus(&pair.vector, &pair.scalar);
+            if (may_be_arranged_otherwise(vector_loop, body, tail, pair.likeness))
+                pair.likeness = FORMULAS_UNSURE;
+        } else if (!pair.scalar && vector_loop->tail_rows) {
+            return (PathPairVec){0};
+        }
+        VEC_PUSH(arena, &pairs, pair);
+    }
+    if (pairs.count && stray && !is_stray_explained && vector_loop->is_alone
+        && !body->has_other_effects && (stray->var || is_distinct_buffer(stray))
+        && stray->value->has_load)
+        VEC_PUSH(arena, &pairs, tail_only(vector_loop, stray, FORMULAS_DIFFER));
+    return pairs;
+}
+
 PathPairVec pair_loop_with_tail(Arena *arena, const TranslationUnit *unit,
                                 const VectorLoop *vector_loop)
 {
@@ -112,37 +191,13 @@ PathPairVec pair_loop_with_tail(Arena *arena, const TranslationUnit *unit,
         assume_float(arena, &tail, body.float_type);
     }
     const Node *obstacle = body.obstacle ? body.obstacle : tail.obstacle;
-    const Slot *stray = stray_result(&body, &tail);
-    PathPair unsure = {FORMULAS_UNSURE, .vector_node = vector_loop->loop,
-                       .scalar_node = obstacle ? obstacle : vector_loop->tail};
     PathPairVec pairs = {0};
-    bool is_stray_explained = false;
-    FOR_EACH(result, body.results) {
-        PathPair pair = pair_result(arena, result, &tail, vector_loop->tail);
-        // One pass may hand its result to the next in a local array, which the tail does not need.
-        if (!pair.scalar && result->address.is_local && vector_loop->earlier_passes.count)
-            continue;
-        bool is_replaced = !pair.scalar && may_stand_in(stray, result);
-        is_stray_explained |= is_replaced;
-        if (pair.scalar && pair.likeness != FORMULAS_SAME)
-            formulas_focus(&pair.vector, &pair.scalar);
-        // Sums and rows may be arranged otherwise in a nest of its own.
-        if (vector_loop->tail_rows && pair.likeness != FORMULAS_SAME)
-            pair.likeness = FORMULAS_UNSURE;
-        if (is_replaced)
-            pair = (PathPair){FORMULAS_UNSURE, stray->place,      NULL,
-                              stray->value,    vector_loop->loop, stray->node};
-        VEC_PUSH(arena, &pairs,
-                 obstacle || (vector_loop->tail_rows && !pair.scalar) ? unsure : pair);
-    }
+    if (!obstacle)
+        pairs = pair_results(arena, vector_loop, &body, &tail);
     if (pairs.count == 0)
-        VEC_PUSH(arena, &pairs, unsure);
-    else if (stray && !is_stray_explained && !obstacle && vector_loop->is_alone
-             && !body.has_other_effects && (stray->var || is_distinct_buffer(stray))
-             && stray->value->has_load)
         VEC_PUSH(arena, &pairs,
-                 (PathPair){FORMULAS_DIFFER, stray->place, NULL, stray->value, vector_loop->loop,
-                            stray->node});
+                 (PathPair){FORMULAS_UNSURE, .vector_node = vector_loop->loop,
+                            .scalar_node = obstacle ? obstacle : vector_loop->tail});
     return pairs;
 }
 

@@ -1,5 +1,6 @@
 // What one step of a loop stores or accumulates.
 #include "engine/model/flow/conditions.h"
+#include "engine/model/flow/shapes.h"
 #include "engine/model/vectors/loops.h"
 
 enum {
@@ -100,17 +101,38 @@ static bool only_declares(const Node *first, const Node *end)
     return statement == end;
 }
 
-// Then both find their elements from the one counter, and every other term of an address counts.
-static bool goes_on_with_counter(Arena *arena, const VectorLoop *vector_loop)
+// `k = i`, or `k = whole` after `i < whole`
+static bool starts_where_it_stopped(const Node *tail, const Node *loop, const Var *counter)
+{
+    const Node *start = loop_start(tail);
+    const Node *condition = node_child(loop, ROLE_CONDITION);
+    bool stops_at_start = start && node_is_named(condition, NODE_BINARY, "<")
+                          && node_var(node_child(condition, ROLE_LEFT)) == counter
+                          && same_tokens(start, node_child(condition, ROLE_RIGHT));
+    return stops_at_start || node_var(start) == counter;
+}
+
+// Then both find their elements from one position, and every other term of an address counts.
+static bool goes_on_counting(Arena *arena, const VectorLoop *vector_loop)
 {
     const Node *tail = vector_loop->tail;
-    if (!node_is(tail, NODE_FOR) || node_child(tail, ROLE_INITIALIZER)
-        || vector_loop->earlier_passes.count || vector_loop->later_tails.count
-        || !only_declares(vector_loop->loop->next, tail))
+    if (!node_is(tail, NODE_FOR) || vector_loop->earlier_passes.count
+        || vector_loop->later_tails.count || !only_declares(vector_loop->loop->next, tail))
         return false;
     StepperVec first = loop_steppers(arena, vector_loop->loop);
     StepperVec second = loop_steppers(arena, tail);
-    return first.count == 1 && second.count == 1 && first.items[0].var == second.items[0].var;
+    if (first.count != 1 || second.count != 1 || !first.items[0].amount)
+        return false;
+    if (node_child(tail, ROLE_INITIALIZER))
+        return starts_where_it_stopped(tail, vector_loop->loop, first.items[0].var);
+    return first.items[0].var == second.items[0].var;
+}
+
+static double literal_step(Arena *arena, const Node *loop)
+{
+    double step = 1;
+    StepperVec steppers = loop_steppers(arena, loop);
+    return steppers.count == 1 && node_number(&step, steppers.items[0].amount) ? step : 1;
 }
 
 StepResults step_results(Arena *arena, const TranslationUnit *unit, const VectorLoop *vector_loop,
@@ -133,13 +155,20 @@ StepResults step_results(Arena *arena, const TranslationUnit *unit, const Vector
         if (node_is_loop(*tail))
             machine_enter_loop(&machine, *tail);
     }
-    if (goes_on_with_counter(arena, vector_loop))
+    if (vector_loop->remainder == REMAINDER_IN_TAIL)
+        machine.tail_step = literal_step(arena, vector_loop->tail);
+    if (goes_on_counting(arena, vector_loop))
         machine.bounds = (StrVec){0};
     if (vector_loop->tail_rows && step != vector_loop->loop)
         match_rows(&machine, vector_loop);
     machine.left_out = step == vector_loop->loop ? vector_loop->tail : NULL;
     StepResults results = run_in_turn(&machine, step == vector_loop->loop ? passes : tails);
     results.float_type = machine.float_type;
+    results.inner_start = machine.inner_start;
+    FOR_EACH(result, results.results) {
+        if (result_is_accumulator(result))
+            result->value = formula_for_one_element(arena, result->value);
+    }
     assume_branches_around(&machine, vector_loop, &results);
     return results;
 }

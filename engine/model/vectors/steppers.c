@@ -92,6 +92,25 @@ StepperVec loop_steppers(Arena *arena, const Node *loop)
     return steppers;
 }
 
+const Node *loop_around(const Node *node)
+{
+    const Node *outer = node->parent;
+    while (outer && !node_is_loop(outer))
+        outer = outer->parent;
+    return outer;
+}
+
+const Node *loop_start(const Node *loop)
+{
+    const Node *initializer = node_child(loop, ROLE_INITIALIZER);
+    if (node_is(initializer, NODE_DECLARATION))
+        initializer = initializer->first_child;
+    if (node_is(initializer, NODE_EXPRESSION))
+        initializer = node_child(initializer, ROLE_VALUE);
+    return node_child(initializer,
+                      node_is_named(initializer, NODE_ASSIGN, "+=") ? ROLE_TARGET : ROLE_VALUE);
+}
+
 const Formula *stepper_amount(Machine *machine, const Stepper *stepper)
 {
     const Formula *amount = stepper->amount ? machine_evaluate(machine, stepper->amount)

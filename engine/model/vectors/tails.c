@@ -274,14 +274,6 @@ void search_tail_after(const LoopSearch *search, VectorLoop *found)
     }
 }
 
-const Node *loop_around(const Node *node)
-{
-    const Node *outer = node->parent;
-    while (outer && !node_is_loop(outer))
-        outer = outer->parent;
-    return outer;
-}
-
 const Node *loop_before(const Node *loop)
 {
     const Node *earlier = NULL;
