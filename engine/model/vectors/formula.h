@@ -41,6 +41,7 @@ typedef struct {
     bool is_strided;    // it does not advance one element a step
     bool is_local;      // a local array
     bool is_scratch;    // one that the loop does not walk along
+    bool is_table;      // one that lists its values, each of which is a variable of its own
     bool is_per_step;   // one that each step declares anew
     bool is_distinct;   // a parameter or a tensor's data, and so no other pointer in disguise
     bool is_unplaced;   // a variable that is set more than once, and so may point anywhere

@@ -17,7 +17,8 @@ static const Formula *exact_twin(Arena *arena, const Formula *formula)
 {
     const Formula *first = formula->operands[0];
     const Formula *second = formula->operands[1];
-    if (formula_is(formula, "-") && !second && formula_is(first, "-") && first->operand_count == 2)
+    if (formula_is(formula, "-") && formula->operand_count == 1 && formula_is(first, "-")
+        && first->operand_count == 2)
         return formula_binary(arena, S("-"), first->operands[1], first->operands[0]);
     if (formula->operand_count < 2 || formula->is_pointer)
         return NULL;

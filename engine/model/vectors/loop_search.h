@@ -17,12 +17,17 @@ bool search_bound_has_width(const LoopSearch *search, const Node *loop);
 bool search_speaks_of_remainder(const LoopSearch *search, const Node *expression);
 
 // tails.c
-const Node *loop_before(const Node *loop);
+bool steps_share_memory(const Machine *a, const Machine *b);
+bool search_ends_at(const LoopSearch *search, const Node *expression);
 void search_tail_after(const LoopSearch *search, VectorLoop *found);
+bool search_is_restarted_by(const LoopSearch *search, const Node *later);
+
+// neighbours.c
+const Node *loop_before(const Node *loop);
 const Node *search_prologue(const LoopSearch *search);
+const Node *search_tail_before(const LoopSearch *search);
 const Node *search_tail_inside(const LoopSearch *search);
 bool search_is_alone(const LoopSearch *search, const Node *tail);
-bool search_is_restarted_by(const LoopSearch *search, const Node *later);
 
 // last_steps.c
 bool search_is_counted_store(const LoopSearch *search, const Node *call);

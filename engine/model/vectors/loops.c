@@ -176,6 +176,10 @@ bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *un
     // A loop that takes a last step past the end leaves its tail nothing.
     if (found->seam == SEAM_ENDS_DIFFER && !stops_early)
         *found = (VectorLoop){loop, .remainder = REMAINDER_OVERRUN};
+    if (found->remainder == REMAINDER_DROPPED) {
+        found->tail = search_tail_before(&search);
+        found->remainder = found->tail ? REMAINDER_IN_TAIL : REMAINDER_DROPPED;
+    }
     if (found->remainder != REMAINDER_IN_TAIL)
         found->remainder = remainder_without_tail(&search, found->remainder);
     if (!found->tail && found->remainder == REMAINDER_HANDLED)

@@ -134,6 +134,7 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
         address->base = term->kind == FORMULA_SYMBOL ? term->key : (Str){0};
         address->name = term->name;
         address->is_local = term->address.is_scratch;
+        address->is_table = term->address.is_table;
         address->is_per_step = term->address.is_per_step;
         address->is_distinct = term->address.is_distinct;
         address->is_unplaced = term->address.is_unplaced;
@@ -161,9 +162,13 @@ Address machine_address(const Machine *machine, const Formula *pointer)
     add_term(machine, &address, pointer, false, &budget);
     // An array that the loop walks along is a buffer like any other.
     if (address.is_local && !address.varies)
-        address =
-            (Address){pointer,          address.base,       address.name,
-                      .is_local = true, .is_scratch = true, .is_per_step = address.is_per_step};
+        address = (Address){pointer,
+                            address.base,
+                            address.name,
+                            .offset = address.is_table ? address.offset : 0,
+                            .is_local = true,
+                            .is_scratch = true,
+                            .is_per_step = address.is_per_step};
     return address;
 }
 

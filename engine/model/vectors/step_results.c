@@ -109,7 +109,7 @@ static bool starts_where_it_stopped(const Node *tail, const Node *loop, const Va
     bool stops_at_start = start && node_is_named(condition, NODE_BINARY, "<")
                           && node_var(node_child(condition, ROLE_LEFT)) == counter
                           && same_tokens(start, node_child(condition, ROLE_RIGHT));
-    return stops_at_start || node_var(start) == counter;
+    return stops_at_start || (start && start->var == counter && start->role == ROLE_VALUE);
 }
 
 // Then both find their elements from one position, and every other term of an address counts.

@@ -2,7 +2,7 @@
 #include "engine/model/flow/shapes.h"
 #include "engine/model/vectors/loop_search.h"
 
-static bool shares_memory(const Machine *a, const Machine *b)
+bool steps_share_memory(const Machine *a, const Machine *b)
 {
     FOR_EACH(left, a->accesses) {
         FOR_EACH(right, b->accesses) {
@@ -13,7 +13,7 @@ static bool shares_memory(const Machine *a, const Machine *b)
     return false;
 }
 
-static bool is_end_of_loop(const LoopSearch *search, const Node *expression)
+bool search_ends_at(const LoopSearch *search, const Node *expression)
 {
     const Formula *condition = search_value(search, node_child(search->loop, ROLE_CONDITION));
     const Formula *value = search_value(search, expression);
@@ -32,7 +32,7 @@ static bool continues(const LoopSearch *search, const Node *later, const Machine
         node_is(later, NODE_FOR_EACH) ? call_argument(node_child(later, ROLE_VALUE), 0) : start;
     bool is_from_zero = node_is(later, NODE_FOR_EACH) && !node_next_in_role(first);
     if (search_speaks_of_remainder(search, start) || search_rounds_length_down(search, first)
-        || (!is_from_zero && is_end_of_loop(search, first)))
+        || (!is_from_zero && search_ends_at(search, first)))
         return true;
     FOR_EACH(stepper, step->steppers) {
         if (machine_steps(&search->body, stepper->var))
@@ -93,7 +93,7 @@ static bool redoes_the_start(const LoopSearch *search, const Node *later)
         if (address->varies && (address->positions != 1 || !address->is_distinct))
             return false;
     }
-    return !step.obstacle && shares_memory(&search->body, &step) && !step.uses_vectors
+    return !step.obstacle && steps_share_memory(&search->body, &step) && !step.uses_vectors
            && !search_speaks_of_remainder(search, loop_start(search->loop));
 }
 
@@ -143,9 +143,9 @@ static Later judge_later_loop(const LoopSearch *search, VectorLoop *found, const
         found->remainder = REMAINDER_HANDLED;
         return LATER_DECIDES;
     }
-    if (!shares_memory(&search->body, &step) && !step.obstacle && !loop_start(later))
+    if (!steps_share_memory(&search->body, &step) && !step.obstacle && !loop_start(later))
         found->remainder = REMAINDER_HANDLED;
-    if (!shares_memory(&search->body, &step) && !step.obstacle)
+    if (!steps_share_memory(&search->body, &step) && !step.obstacle)
         return LATER_UNRELATED;
     found->tail = later;
     found->remainder = step.uses_vectors ? REMAINDER_HANDLED : REMAINDER_IN_TAIL;
@@ -186,7 +186,7 @@ static bool calls_tail(const LoopSearch *search, const Node *statement)
     FOR_ROLE(argument, statement->first_child, ROLE_ARGUMENT)
         is_told |= search_speaks_of_remainder(search, argument);
     return is_told && !helper.obstacle && !helper.uses_vectors
-           && shares_memory(&search->body, &helper);
+           && steps_share_memory(&search->body, &helper);
 }
 
 static Later judge_later_node(const LoopSearch *search, VectorLoop *found, const Node *node)
@@ -259,11 +259,37 @@ static Later judge_later_statement(const LoopSearch *search, VectorLoop *found,
     return node_is(statement, NODE_RETURN) ? LATER_STARTS_ANEW : LATER_UNRELATED;
 }
 
+static bool bounds_loop(const LoopSearch *search, const Var *var)
+{
+    FOR_DESCENDANT(part, node_child(search->loop, ROLE_CONDITION)) {
+        if (part->var == var)
+            return true;
+    }
+    return false;
+}
+
+// After a launch, the host may give the rest to another launch or operator: `f(whole, n)`.
+static bool is_left_to_a_later_call(const LoopSearch *search, const Node *lambda)
+{
+    const Node *function = node_function(lambda);
+    for (const Node *node = function ? node_walk_past(lambda, function) : NULL; node;
+         node = node_walk(node, function)) {
+        if (node->role != ROLE_ARGUMENT || !node->var || !bounds_loop(search, node->var))
+            continue;
+        const Formula *value = search_value(search, node);
+        if (value->has_width && value->kind != FORMULA_WIDTH)
+            return true;
+    }
+    return false;
+}
+
 // Follows the code that runs after the loop, out of the blocks and branches that hold it.
 void search_tail_after(const LoopSearch *search, VectorLoop *found)
 {
     for (const Node *inner = search->loop; inner->parent; inner = inner->parent) {
         const Node *outer = inner->parent;
+        if (outer->kind == NODE_LAMBDA && is_left_to_a_later_call(search, outer))
+            found->remainder = REMAINDER_HANDLED;
         if (outer->kind == NODE_FUNCTION || outer->kind == NODE_LAMBDA)
             return;
         for (const Node *next = inner->next; next && outer->kind == NODE_BLOCK; next = next->next) {
@@ -272,50 +298,4 @@ void search_tail_after(const LoopSearch *search, VectorLoop *found)
                 return;
         }
     }
-}
-
-const Node *loop_before(const Node *loop)
-{
-    const Node *earlier = NULL;
-    for (const Node *each = loop->parent->first_child; each != loop; each = each->next)
-        earlier = node_is_loop(each) ? each : earlier;
-    return earlier;
-}
-
-// A scalar loop that takes the odd elements first, so that the vector loop starts past them.
-const Node *search_prologue(const LoopSearch *search)
-{
-    const Node *earlier = loop_before(search->loop);
-    if (!earlier || !search_bound_has_width(search, earlier))
-        return NULL;
-    Machine step = machine_after_step(search->arena, search->unit, earlier);
-    bool is_continued = search_value(search, loop_start(search->loop))->has_width;
-    return is_continued && !step.uses_vectors && shares_memory(&search->body, &step) ? earlier
-                                                                                     : NULL;
-}
-
-// `if (i + width <= n) { vectors } else { a scalar loop }`, in the body of the loop.
-const Node *search_tail_inside(const LoopSearch *search)
-{
-    FOR_CHILD(branch, node_child(search->loop, ROLE_BODY)) {
-        if (branch->kind != NODE_IF || !node_child(branch, ROLE_ELSE)
-            || !search_value(search, node_child(branch, ROLE_CONDITION))->has_width)
-            continue;
-        FOR_CHILD(arm, branch) {
-            const Node *only = arm->kind == NODE_BLOCK ? arm->first_child : arm;
-            if (node_is_loop(only) && (only == arm || !only->next)
-                && !machine_after_step(search->arena, search->unit, only).uses_vectors)
-                return only;
-        }
-    }
-    return NULL;
-}
-
-// Whether no other vector loop can do part of what the tail does.
-bool search_is_alone(const LoopSearch *search, const Node *tail)
-{
-    const Node *earlier = loop_before(search->loop);
-    if (!node_is_loop(tail) || loop_before(tail) != search->loop)
-        return false;
-    return !earlier || !machine_after_step(search->arena, search->unit, earlier).uses_vectors;
 }

@@ -28,6 +28,12 @@ static Str object_key(const Machine *machine, const Node *node)
     return node_excerpt(machine->arena, node_is(referent, NODE_NAME) ? referent : node);
 }
 
+static bool is_size_of_array(const Machine *machine, const Node *call)
+{
+    return str_is(call_name(call), "std::size")
+           && is_scratch_array(machine, node_var(call_argument(call, 0)));
+}
+
 const Formula *machine_opaque(Machine *machine, const Node *node)
 {
     Str code = node_excerpt(machine->arena, node);
@@ -41,7 +47,7 @@ const Formula *machine_opaque(Machine *machine, const Node *node)
     if (type_is_vector(machine->codebase, type))
         return formula_unknown(machine->arena, code);
     Formula symbol = typed_symbol(machine, code, type);
-    symbol.is_fixed = node_is_named(node, NODE_UNARY, "sizeof")
+    symbol.is_fixed = node_is_named(node, NODE_UNARY, "sizeof") || is_size_of_array(machine, node)
                       || (node_is(node, NODE_NAME) && str_contains(node->name, S("::")));
     symbol.address.is_distinct = setting_lists(machine->settings, "data_pointers", call_name(node));
     if (node_is(node, NODE_MEMBER))
@@ -91,6 +97,7 @@ static const Formula *variable_symbol(Machine *machine, const Var *var)
     symbol.is_fixed = is_fixed(var);
     symbol.has_index = machine_steps(machine, var);
     symbol.address.is_scratch = is_scratch_array(machine, var);
+    symbol.address.is_table = node_count(node_child(var->declaration, ROLE_VALUE), ROLE_ITEM) > 1;
     symbol.address.is_per_step = symbol.address.is_scratch && machine->loop;
     symbol.address.is_distinct = node_is(var->declaration, NODE_PARAMETER)
                                  && var_definitions(machine->codebase, var).count == 1;
