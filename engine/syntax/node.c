@@ -9,28 +9,6 @@ enum {
     LONGEST_LITERAL = 80,
 };
 
-bool node_is_named(const Node *node, NodeKind kind, const char *name)
-{
-    return node_is(node, kind) && str_is(node->name, name);
-}
-
-static const Node *first_in_role(const Node *node, Role role)
-{
-    while (node && node->role != role)
-        node = node->next;
-    return node;
-}
-
-const Node *node_child(const Node *node, Role role)
-{
-    return first_in_role(node_first_child(node), role);
-}
-
-const Node *node_next_in_role(const Node *node)
-{
-    return node ? first_in_role(node->next, node->role) : NULL;
-}
-
 const Node *node_nth(const Node *node, Role role, size_t index)
 {
     const Node *child = node_child(node, role);
@@ -45,18 +23,6 @@ size_t node_count(const Node *node, Role role)
     FOR_ROLE(child, node, role)
         count++;
     return count;
-}
-
-const Node *node_walk_past(const Node *node, const Node *root)
-{
-    while (node && node != root && !node->next)
-        node = node->parent;
-    return node && node != root ? node->next : NULL;
-}
-
-const Node *node_walk(const Node *node, const Node *root)
-{
-    return node_first_child(node) ? node->first_child : node_walk_past(node, root);
 }
 
 const Node *node_enclosing(const Node *node, NodeKind kind)

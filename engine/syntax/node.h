@@ -44,16 +44,45 @@ static inline const Var *node_var(const Node *node)
 }
 
 // Of that kind and with that name or operator: node_is_named(n, NODE_BINARY, "+").
-bool node_is_named(const Node *node, NodeKind kind, const char *name);
+static inline bool node_is_named(const Node *node, NodeKind kind, const char *name)
+{
+    return node_is(node, kind) && str_is(node->name, name);
+}
 
-const Node *node_child(const Node *node, Role role);
+// `node` itself, or the first sibling after it in that role.
+static inline const Node *node_first_in_role(const Node *node, Role role)
+{
+    while (node && node->role != role)
+        node = node->next;
+    return node;
+}
+
+static inline const Node *node_child(const Node *node, Role role)
+{
+    return node_first_in_role(node_first_child(node), role);
+}
+
+static inline const Node *node_next_in_role(const Node *node)
+{
+    return node ? node_first_in_role(node->next, node->role) : NULL;
+}
+
 const Node *node_nth(const Node *node, Role role, size_t index);
 size_t node_count(const Node *node, Role role);
-const Node *node_next_in_role(const Node *node);
 
-// The next node below `root` after `node`, parents first; and the same past all that `node` holds.
-const Node *node_walk(const Node *node, const Node *root);
-const Node *node_walk_past(const Node *node, const Node *root);
+// The next node below `root` after all that `node` holds.
+static inline const Node *node_walk_past(const Node *node, const Node *root)
+{
+    while (node && node != root && !node->next)
+        node = node->parent;
+    return node && node != root ? node->next : NULL;
+}
+
+// The next node below `root` after `node`, parents first.
+static inline const Node *node_walk(const Node *node, const Node *root)
+{
+    return node_first_child(node) ? node->first_child : node_walk_past(node, root);
+}
 
 // The nearest ancestor of that kind; the nearest function or lambda; the statement or declaration
 // that `node` is, or is part of.
