@@ -1,9 +1,12 @@
 #include "engine/change/git/loose.h"
 
+#include <ctype.h>
+#include <dirent.h>
 #include <fcntl.h>
 #include <git2/sys/odb_backend.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,6 +16,7 @@
 
 enum {
     PRIORITY = 10, // above libgit2's own readers
+    HEXADECIMAL = 16,
     MAX_HEADER_SIZE = 32,
     MAX_INFLATION = 1032, // the most that one compressed byte can become
 };
@@ -20,6 +24,7 @@ enum {
 typedef struct {
     git_odb_backend backend;
     Str objects;
+    bool has_folder[UCHAR_MAX + 1]; // by the first byte of an id
 } LooseReader;
 
 typedef struct {
@@ -85,10 +90,13 @@ static bool read_file(LooseObject *object, int descriptor, git_odb_backend *back
 static int read_object(void **data, size_t *size, git_object_t *type, git_odb_backend *backend,
                        const git_oid *id)
 {
+    const LooseReader *reader = (const LooseReader *)backend;
+    if (!reader->has_folder[id->id[0]])
+        return GIT_ENOTFOUND;
     char hex[HEX_ID_LENGTH + 1];
     char path[PATH_MAX];
     git_oid_tostr(hex, sizeof hex, id);
-    snprintf(path, sizeof path, "%s/%.2s/%s", ((LooseReader *)backend)->objects.ptr, hex, hex + 2);
+    snprintf(path, sizeof path, "%s/%.2s/%s", reader->objects.ptr, hex, hex + 2);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return GIT_ENOTFOUND;
@@ -106,6 +114,23 @@ static void leave_to_arena(git_odb_backend *backend)
     (void)backend;
 }
 
+// A fresh clone has no loose objects, and one listing spares a failed `open` for each packed one.
+static void note_folders(LooseReader *reader)
+{
+    DIR *listing = opendir(reader->objects.ptr);
+    if (!listing) {
+        memset(reader->has_folder, true, sizeof reader->has_folder);
+        return;
+    }
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+        const char *name = entry->d_name;
+        if (strlen(name) == 2 && isxdigit((unsigned char)name[0])
+            && isxdigit((unsigned char)name[1]))
+            reader->has_folder[strtoul(name, NULL, HEXADECIMAL)] = true;
+    }
+    closedir(listing);
+}
+
 void loose_reader_add(Arena *arena, git_odb *database, Str objects)
 {
     LooseReader *reader = NEW(arena, LooseReader);
@@ -113,5 +138,6 @@ void loose_reader_add(Arena *arena, git_odb *database, Str objects)
     reader->backend.read = read_object;
     reader->backend.free = leave_to_arena;
     reader->objects = str_copy(arena, objects);
+    note_folders(reader);
     git_odb_add_backend(database, &reader->backend, PRIORITY);
 }
