@@ -6,14 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/base/file.h"
 #include "engine/base/path.h"
-#include "engine/change/git/loose.h"
 #include "engine/change/git/ownership.h"
-
-enum {
-    MAX_ALTERNATE_DEPTH = 5, // as in git
-};
 
 static void close_repository(void *resource)
 {
@@ -50,40 +44,6 @@ static int open_as_git_would(git_repository **git, Arena *arena, Str folder)
     int code = git_repository_open_ext(git, git_folder.ptr, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
     const char *work_folder = getenv("GIT_WORK_TREE");
     return code == 0 && work_folder ? git_repository_set_workdir(*git, work_folder, 0) : code;
-}
-
-// Also its alternates: libgit2 follows a relative alternate only from the repository's own list.
-static void add_object_folder(Repository *repository, Arena *arena, Str objects, int depth)
-{
-    Str list = {0};
-    Str line = {0};
-    Error absent = {arena};
-    loose_reader_add(arena, repository->objects, objects);
-    if (depth > MAX_ALTERNATE_DEPTH
-        || !file_read(&list, arena, path_below(arena, objects, S("info/alternates")), &absent))
-        return;
-    while (str_next_line(&line, &list)) {
-        if (line.len == 0 || line.ptr[0] == '#')
-            continue;
-        bool is_relative = line.ptr[0] != '/';
-        Str alternate = is_relative ? path_join(arena, objects, line) : str_copy(arena, line);
-        if (is_relative && depth > 0)
-            git_odb_add_disk_alternate(repository->objects, alternate.ptr);
-        add_object_folder(repository, arena, alternate, depth + 1);
-    }
-}
-
-// A server's pre-receive hook finds the pushed objects through these.
-static void add_alternates_from_environment(Repository *repository, Arena *arena)
-{
-    static const char *const names[] = {"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        StrVec folders = str_split(arena, str_from(getenv(names[i])), S(":"));
-        FOR_EACH(folder, folders) {
-            if (folder->len)
-                git_odb_add_disk_alternate(repository->objects, str_copy(arena, *folder).ptr);
-        }
-    }
 }
 
 typedef struct {
@@ -163,8 +123,8 @@ static bool prepare(Repository *repository, Arena *arena, Str start, Error *erro
                          library_error());
     Str common = folder_path(arena, git_repository_commondir(repository->git));
     repository->is_shallow = access(path_below(arena, common, S("shallow")).ptr, F_OK) == 0;
-    add_object_folder(repository, arena, path_below(arena, common, S("objects")), 0);
-    add_alternates_from_environment(repository, arena);
+    Str objects = path_below(arena, common, S("objects"));
+    repository->databases = databases_new(arena, repository->objects, objects);
     read_settings(repository, arena);
     detach_index(repository);
     return true;

@@ -3,13 +3,15 @@
 
 #include <git2.h>
 
+#include "engine/change/git/databases.h"
 #include "engine/change/git/objects.h"
 
 struct Repository {
     git_repository *git;
     git_odb *objects;
-    Str git_folder;  // of this working copy; with no slash at the end, like the next
-    Str work_folder; // empty if bare
+    Databases *databases; // for reading objects
+    Str git_folder;       // of this working copy; with no slash at the end, like the next
+    Str work_folder;      // empty if bare
     Str remote;
     bool is_shallow;
     bool is_partial;

@@ -48,22 +48,30 @@ static Object failed(int code)
     return (Object){.failure = code == GIT_ENOTFOUND ? OBJECT_MISSING : OBJECT_CORRUPT};
 }
 
-static Object read_object(Repository *repository, Str id, git_object_t wanted, size_t size_limit)
+static Object read_from(git_odb *database, Str id, git_object_t wanted, size_t size_limit)
 {
     git_oid oid;
     git_oid_fromraw(&oid, (const unsigned char *)id.ptr);
     Object object = {0};
     git_object_t type = GIT_OBJECT_INVALID;
-    int code = git_odb_read_header(&object.size, &type, repository->objects, &oid);
+    int code = git_odb_read_header(&object.size, &type, database, &oid);
     if (code != 0 || type != wanted)
         return failed(code);
     if (object.size > size_limit)
         return object;
     git_odb_object *handle = NULL;
-    code = git_odb_read(&handle, repository->objects, &oid);
+    code = git_odb_read(&handle, database, &oid);
     if (code != 0)
         return failed(code);
     object.handle = handle;
+    return object;
+}
+
+static Object read_object(Repository *repository, Str id, git_object_t wanted, size_t size_limit)
+{
+    git_odb *database = databases_take(repository->databases);
+    Object object = read_from(database, id, wanted, size_limit);
+    databases_give_back(repository->databases, database);
     return object;
 }
 
