@@ -47,7 +47,8 @@ typedef struct {
     Str base_id;            // commit ids, or empty
     Str head_id;            //
     VEC(ChangedFile) files; // sorted by path
-    VEC(Commit) commits;    // oldest first; CI's temporary merge commit is left out
+    VEC(const ChangedFile *) old_files; // those of them that the base has
+    VEC(Commit) commits;                // oldest first; CI's temporary merge commit is left out
     StrVec remarks;         // what the reader should know: a limit that was reached, a missing tip
     ChangeHistory *history; // private to change/
 } Change;

@@ -184,8 +184,10 @@ bool change_compare(Change *change, const ChangeLimits *limits, Error *error)
     }
     VEC_SORT(&change->files, compare_paths);
     FOR_EACH(file, change->files) {
-        if (file->kind != FILE_ADDED)
-            map_put(comparison.arena, &change->history->by_old_path, file->old_path, file);
+        if (file->kind == FILE_ADDED)
+            continue;
+        map_put(comparison.arena, &change->history->by_old_path, file->old_path, file);
+        VEC_PUSH(comparison.arena, &change->old_files, file);
     }
     return true;
 }

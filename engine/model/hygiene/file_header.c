@@ -240,7 +240,8 @@ static bool keeps_most_lines(Arena *arena, Str before, Str after)
 
 bool file_continues_another(Arena *arena, const Revisions *revisions, Str path, Str source)
 {
-    FOR_EACH(file, revisions->change->files) {
+    FOR_EACH(each, revisions->change->old_files) {
+        const ChangedFile *file = *each;
         Str before = {0};
         if (file->kind == FILE_DELETED && str_eq(path_stem(file->path), path_stem(path))
             && str_eq(path_folder(file->path), path_folder(path))

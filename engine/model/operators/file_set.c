@@ -9,7 +9,7 @@ enum {
     // A change that asks for more words than this mostly goes on to ask for dozens.
     SEARCHES_BEFORE_INDEXING = 4,
     // Listing the files of every word costs about as much as asking each file this many times.
-    SEARCHES_BEFORE_LISTING = 4000,
+    SEARCHES_BEFORE_LISTING = 1000,
 };
 
 typedef VEC(uint32_t) FileNumbers;

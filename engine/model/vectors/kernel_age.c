@@ -119,7 +119,8 @@ KernelAge kernel_age(Arena *arena, const Revisions *revisions, const DeviceKerne
     const ChangedFile *own = change_file(revisions->change, kernel->entry.path);
     if (own && own->kind != FILE_ADDED && setting_selects(device_files, "", own->old_path))
         age = age_against_file(arena, revisions, kernel, own, rewritten_share);
-    FOR_EACH(file, revisions->change->files) {
+    FOR_EACH(each, revisions->change->old_files) {
+        const ChangedFile *file = *each;
         if (age != KERNEL_NEW)
             break;
         if (file != own && file->deleted_lines && setting_selects(device_files, "", file->old_path))
