@@ -234,7 +234,7 @@ typedef VEC(FileToParse) FileToParseVec;
 static void plan_parse(FileToParseVec *files, const Codebase *codebase, Str path)
 {
     Language language = path_language(codebase->rules, path);
-    if (language != LANG_NONE)
+    if (language != LANG_NONE && !map_has(&codebase->state->trees, path))
         VEC_PUSH(codebase->arena, files, (FileToParse){codebase, path, language});
 }
 

@@ -250,9 +250,13 @@ LinkVec concerned_links(const Revisions *revisions, Codebase *side)
     add_changed_imports(&search, revisions, revisions->base);
     add_changed_imports(&search, revisions, revisions->head);
     follow_registrations(&search, revisions);
+    StrVec paths = {0};
     FOR_EACH(file, search.files.entries) {
         if (layout_backend(side, file->key))
-            follow_file(&search, file->key);
+            VEC_PUSH(side->arena, &paths, file->key);
     }
+    codebase_prefetch(side, paths);
+    FOR_EACH(path, paths)
+        follow_file(&search, *path);
     return search.links;
 }
