@@ -58,19 +58,18 @@ static const PathPair *first_difference(PathPairVec pairs)
     return shown;
 }
 
-static void report_seam(CheckContext *cx, const VectorLoop *found)
+static void report_seam(CheckContext *cx, const VectorLoop *found, Seam seam)
 {
     static const char *const messages[] = {
         [SEAM_GAP] = "tail-starts-late",         [SEAM_OVERLAP] = "tail-starts-early",
         [SEAM_OUT_OF_STEP] = "tail-out-of-step", [SEAM_ENDS_DIFFER] = "ends-differ",
-        [SEAM_TAIL_IS_PASSED] = "ends-differ",   [SEAM_ONE_TOO_MANY] = "tail-ends-late",
-        [SEAM_OTHER_LENGTH] = "other-length",
+        [SEAM_ONE_TOO_MANY] = "tail-ends-late",  [SEAM_OTHER_LENGTH] = "other-length",
     };
     check_report(cx, &(Report){
-                         .message = messages[found->seam],
+                         .message = messages[seam],
                          .at = found->tail,
                          .args = {{"vector_line", check_number(cx, node_line(found->loop))},
-                                  {"place", found->seam_buffer}},
+                                  {"place", found->meeting.buffer}},
                      });
 }
 
@@ -78,12 +77,13 @@ static void compare_with_tail(CheckContext *cx, const TranslationUnit *unit,
                               const VectorLoop *found)
 {
     const PathPair *shown = first_difference(pair_loop_with_tail(cx->scratch, unit, found));
-    // Addresses show where the two loops meet only if both use them alike.
-    bool is_seam_shown = shown ? found->seam == SEAM_ENDS_DIFFER : found->seam != SEAM_SOUND;
     // A counted step needs no tail, so it is held only to what it plainly gets wrong.
     bool is_counted = found->remainder == REMAINDER_HANDLED;
-    if (is_seam_shown)
-        report_seam(cx, found);
+    // Addresses show where the two loops meet only if both use them alike.
+    if (!shown && found->meeting.seam != SEAM_SOUND)
+        report_seam(cx, found, found->meeting.seam);
+    else if (found->meeting.ends_differ)
+        report_seam(cx, found, SEAM_ENDS_DIFFER);
     else if (!shown)
         give_evidence(cx, "tail-agrees", found->loop);
     else if (is_counted && (shown->likeness == FORMULAS_UNSURE || !shown->scalar))

@@ -96,7 +96,7 @@ static Seam seam_in_buffer(const Handover *handover, Sample stopped, Str base, b
     if (first > reached)
         return SEAM_GAP;
     if (runs && first < reached)
-        return ends_before(handover, stopped, base, reached) ? SEAM_TAIL_IS_PASSED : SEAM_OVERLAP;
+        return ends_before(handover, stopped, base, reached) ? SEAM_ENDS_DIFFER : SEAM_OVERLAP;
     bool skips = advance >= FEWEST_LANES && advance > count_accesses(handover->tail, base);
     return advance == 0 || skips ? SEAM_OUT_OF_STEP : SEAM_SOUND;
 }
@@ -115,7 +115,7 @@ static Seam seam_in_buffers(const Handover *handover, Sample stopped, Str *buffe
             *buffer = address->name;
         }
     }
-    if ((seam == SEAM_OVERLAP || seam == SEAM_TAIL_IS_PASSED) && meets_in_one)
+    if ((seam == SEAM_OVERLAP || seam == SEAM_ENDS_DIFFER) && meets_in_one)
         return SEAM_OUT_OF_STEP;
     return seam == SEAM_OVERLAP && handover->may_repeat ? SEAM_SOUND : seam;
 }
@@ -140,33 +140,34 @@ static bool takes_one_more(const Handover *handover, Sample sample)
            && !shorter.has_failed;
 }
 
-static Seam seam_for_width(const Handover *handover, Str length, int64_t lanes, Str *buffer)
+static Meeting meeting_for_width(const Handover *handover, Str length, int64_t lanes)
 {
     Sample whole = {lanes, length, SAMPLE_LENGTH, SAMPLE_OTHER};
     for (size_t i = 0; i < COUNT_OF(remainders); i++) {
         Sample sample = whole;
         sample.length_value += remainders[i];
         if (run_walk(&sample, &handover->vector_walk) == 0 || sample.has_failed)
-            return SEAM_SOUND;
-        Seam seam = seam_in_buffers(handover, sample, buffer);
-        if (seam == SEAM_SOUND && starts_past_its_end(&handover->tail_walk, sample))
-            seam = SEAM_ENDS_DIFFER;
-        if (seam != SEAM_SOUND)
-            return seam;
+            return (Meeting){SEAM_SOUND};
+        Meeting meeting = {.ends_differ = starts_past_its_end(&handover->tail_walk, sample)};
+        meeting.seam = seam_in_buffers(handover, sample, &meeting.buffer);
+        if (meeting.seam == SEAM_SOUND && meeting.ends_differ)
+            meeting.seam = SEAM_ENDS_DIFFER;
+        if (meeting.seam != SEAM_SOUND)
+            return meeting;
     }
-    return takes_one_more(handover, whole) ? SEAM_ONE_TOO_MANY : SEAM_SOUND;
+    return (Meeting){takes_one_more(handover, whole) ? SEAM_ONE_TOO_MANY : SEAM_SOUND};
 }
 
 // Code may rely on the width that it is built for, so a fault must show at every width.
-static Seam seam_for_length(const Handover *handover, Str length, Str *buffer)
+static Meeting meeting_for_length(const Handover *handover, Str length)
 {
-    Seam seam = SEAM_SOUND;
+    Meeting meeting = {SEAM_SOUND};
     for (int64_t lanes = MOST_LANES; lanes >= FEWEST_LANES; lanes /= 2) {
-        seam = seam_for_width(handover, length, lanes, buffer);
-        if (seam == SEAM_SOUND)
+        meeting = meeting_for_width(handover, length, lanes);
+        if (meeting.seam == SEAM_SOUND)
             break;
     }
-    return seam;
+    return meeting;
 }
 
 static StrVec lengths_of(Arena *arena, const Walk *walk)
@@ -274,7 +275,7 @@ static bool may_repeat(const Machine *tail)
     return true;
 }
 
-Seam search_seam(const LoopSearch *search, const Node *tail_loop, Str *buffer)
+Meeting search_meeting(const LoopSearch *search, const Node *tail_loop)
 {
     Machine machine = machine_new(search->arena, search->unit);
     machine_enter_loop(&machine, search->loop);
@@ -284,24 +285,25 @@ Seam search_seam(const LoopSearch *search, const Node *tail_loop, Str *buffer)
         || changes_a_symbol(&machine, search->loop, tail_loop)
         || !walk_read(&handover.vector_walk, &machine, search->loop, NULL)
         || !walk_read(&handover.tail_walk, &machine, tail_loop, search->loop))
-        return SEAM_SOUND;
+        return (Meeting){SEAM_SOUND};
     machine.accesses.count = 0;
     machine_execute(&machine, node_child(tail_loop, ROLE_BODY));
     handover.may_repeat = may_repeat(&machine);
     if (has_other_length(&handover))
-        return SEAM_OTHER_LENGTH;
+        return (Meeting){SEAM_OTHER_LENGTH};
     if (!are_comparable(&handover))
-        return SEAM_SOUND;
+        return (Meeting){SEAM_SOUND};
     StrVec lengths = {0};
     add_lengths(search->arena, &lengths, handover.vector_walk.condition);
     StrVec starts = lengths_in_moves(search->arena, handover.vector_walk.starts);
     bool counts_down = lengths.count == 0;
     lengths = counts_down ? starts : lengths;
     FOR_EACH(length, lengths) {
-        bool is_start = !counts_down && strvec_has(starts, *length);
-        Seam seam = is_start ? SEAM_SOUND : seam_for_length(&handover, *length, buffer);
-        if (seam != SEAM_SOUND)
-            return seam;
+        if (!counts_down && strvec_has(starts, *length))
+            continue;
+        Meeting meeting = meeting_for_length(&handover, *length);
+        if (meeting.seam != SEAM_SOUND)
+            return meeting;
     }
-    return SEAM_SOUND;
+    return (Meeting){SEAM_SOUND};
 }

@@ -37,7 +37,7 @@ bool search_is_overlapping_store(const LoopSearch *search, const Node *call);
 bool search_counts_loads_only(const LoopSearch *search, const Node *step);
 
 // coverage.c
-Seam search_seam(const LoopSearch *search, const Node *tail_loop, Str *buffer);
+Meeting search_meeting(const LoopSearch *search, const Node *tail_loop);
 
 // extents.c
 typedef enum {

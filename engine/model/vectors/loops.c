@@ -172,9 +172,9 @@ bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *un
     *found = (VectorLoop){loop, .remainder = stops_early ? REMAINDER_DROPPED : REMAINDER_OVERRUN};
     search_tail_after(&search, found);
     if (hands_over_directly(&search, found))
-        found->seam = search_seam(&search, found->tail, &found->seam_buffer);
+        found->meeting = search_meeting(&search, found->tail);
     // A loop that takes a last step past the end leaves its tail nothing.
-    if (found->seam == SEAM_ENDS_DIFFER && !stops_early)
+    if (found->meeting.seam == SEAM_ENDS_DIFFER && !stops_early)
         *found = (VectorLoop){loop, .remainder = REMAINDER_OVERRUN};
     if (found->remainder == REMAINDER_DROPPED) {
         found->tail = search_tail_before(&search);

@@ -12,15 +12,21 @@ typedef enum {
 } Remainder;
 
 typedef enum {
-    SEAM_SOUND,          // or not shown to be otherwise
-    SEAM_GAP,            // the tail starts past the place where the vector loop stopped
-    SEAM_OVERLAP,        // it starts before that place, and applies itself to elements once more
-    SEAM_OUT_OF_STEP,    // it does not go on through one of the buffers element by element
-    SEAM_ENDS_DIFFER,    // the vector loop can pass the end of the tail
-    SEAM_TAIL_IS_PASSED, // the same, as only their addresses show
-    SEAM_ONE_TOO_MANY,   // the tail takes an element past the length that the vector loop goes by
-    SEAM_OTHER_LENGTH,   // the two go by lengths that are not known to be equal
+    SEAM_SOUND,        // or not shown to be otherwise
+    SEAM_GAP,          // the tail starts past the place where the vector loop stopped
+    SEAM_OVERLAP,      // it starts before that place, and applies itself to elements once more
+    SEAM_OUT_OF_STEP,  // it does not go on through one of the buffers element by element
+    SEAM_ENDS_DIFFER,  // the vector loop can pass the end of the tail
+    SEAM_ONE_TOO_MANY, // the tail takes an element past the length that the vector loop goes by
+    SEAM_OTHER_LENGTH, // the two go by lengths that are not known to be equal
 } Seam;
+
+// How a vector loop and its tail meet.
+typedef struct {
+    Seam seam;
+    Str buffer;       // the pointer that shows it
+    bool ends_differ; // the counters show that much by themselves, whatever the addresses mean
+} Meeting;
 
 typedef struct {
     const Node *loop;
@@ -29,9 +35,8 @@ typedef struct {
     NodeVec later_tails;   // scalar loops right after it, if the tail is split
     const Node *tail_rows; // a loop around the tail that is not around the vector loop, or NULL
     Remainder remainder;
-    Seam seam;
-    Str seam_buffer; // the pointer that shows it
-    bool is_alone;   // no other loop shares the tail
+    Meeting meeting;
+    bool is_alone; // no other loop shares the tail
 } VectorLoop;
 
 // False if the loop does not step through memory a vector at a time.
