@@ -178,6 +178,7 @@ tests:
     # Functions that hand back an argument, one of its items, or a copy
     first_argument: [torch.compile, torch.jit.script, torch.jit.trace, torch.Size, tqdm.tqdm,
                      torch.autograd.Variable, collections.OrderedDict, torch.nn.ModuleList,
+                     torch.nn.ModuleDict,
                      hypothesis.strategies.sampled_from, torch.vmap, torch.func.vmap]
     parameter: [torch.nn.Parameter, torch.nn.parameter.Parameter]
     second_argument: [os.getenv, os.environ.get]
@@ -224,7 +225,7 @@ tests:
                "contextlib.*", "dataclasses.*", "typing.*", "unittest.mock.*", "pprint.*",
                "importlib.*", "inspect.*", "platform.*", torch.nn.attention.sdpa_kernel, "torch._dynamo.reset",
                "*Error",
-               Exception, self.subTest, self.setUp, self.setUpClass, self.__init__, self.addCleanup,
+               Exception, self.subTest, self.setUp, self.setUpClass, self.__init__,
                self.zero_grad, self.save_for_backward, self.load_state_dict, self.state_dict,
                self.assertFalse, "self.assertIs*", "self.assertNot*", self.assertIn,
                "self.assertGreater*", self.assertTupleEqual, "self.assertWarns*", self.assertRegex,
@@ -245,9 +246,10 @@ tests:
     depth: nests calls too deeply to be followed
     syntax: could not be parsed
     raise: ends the test on the path that was followed
-    language: is a test in another language than Python, so it was not followed
+    language: names it, but is not Python, so it was not followed
     call: is not defined in this tree, so it was not followed
     place: gets inputs whose device is not known
+    device: is given the device, and what comes of that was not followed
     reference: compares with a value whose origin is not known
     tolerance: gets tolerances that could not be worked out
     dtype: gets tensors whose dtype could not be worked out

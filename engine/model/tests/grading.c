@@ -254,6 +254,9 @@ Grading grade_test(const Subject *subject, const TestRun *run, bool names_it)
     Grading of_calls = grade_calls(subject, run, names_it);
     if (best.grade <= GRADE_BOTH_ON_HOST || of_calls.grade == GRADE_RANDOM)
         keep_better_grading(&best, of_calls);
+    bool seems_on_host = best.grade == GRADE_HOST_ONLY || best.grade == GRADE_BOTH_ON_HOST;
+    if (seems_on_host && run->stray_device.kind)
+        keep_better_grading(&best, unverified(run->stray_device, run));
     if (run->escape.kind && find_use(subject, run, PLACE_DEVICE))
         keep_better_grading(&best, unverified(run->escape, run));
     return best;

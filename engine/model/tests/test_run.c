@@ -44,6 +44,7 @@ static const char *const obstacle_keys[OBSTACLE_KIND_COUNT] = {
     [OBSTACLE_INDIRECT] = "indirect",   [OBSTACLE_GENERATED] = "generated",
     [OBSTACLE_RAISE] = "raise",         [OBSTACLE_LANGUAGE] = "language",
     [OBSTACLE_FILE] = "file",           [OBSTACLE_TEST_COUNT] = "test_count",
+    [OBSTACLE_DEVICE] = "device",
 };
 
 Str obstacle_reason(const Rules *rules, ObstacleKind kind)

@@ -31,6 +31,7 @@ typedef enum {
     OBSTACLE_RAISE,
     OBSTACLE_CALL,      // tensors or functions go to code that is not in the tree
     OBSTACLE_PLACE,     // it is not known where an operator's inputs are
+    OBSTACLE_DEVICE,    // the device is named to code that is not followed
     OBSTACLE_REFERENCE, // it is not known where the other side of a comparison comes from
     OBSTACLE_TOLERANCE,
     OBSTACLE_DTYPE,
@@ -162,9 +163,10 @@ typedef struct {
     VEC(OperatorUse *) uses;
     VEC(const Comparison *) comparisons;
     VEC(Handover) handovers;
-    Obstacle obstacle;   // the first
-    Obstacle blind_spot; // the first behind which part of the test itself was not seen
-    Obstacle escape;     // the first behind which results from the device may be compared
+    Obstacle obstacle;     // the first
+    Obstacle blind_spot;   // the first behind which part of the test itself was not seen
+    Obstacle escape;       // the first behind which results from the device may be compared
+    Obstacle stray_device; // the first by which tensors taken for the host's may be elsewhere
 } TestRun;
 
 typedef VEC(const TestRun *) TestRunVec;

@@ -1,6 +1,8 @@
 tests:
   cover_operators: true
   devices: [sipu, privateuseone]
+  # Tables from which tests may take their operators.
+  foreign_files: ["/test/**/*.yaml", "/test/**/*.json"]
   accepts:
     default_tolerances: false
     any_comparison: false

@@ -71,6 +71,11 @@ static Value *object_attribute(Evaluator *ev, const Node *node, Value *object, S
         return record_as_dict(ev, object);
     if (!member && object->kind == VALUE_OBJECT && str_is(name, "__class__") && object->inner)
         return object->inner;
+    Value *fallback = member ? NULL : find_member(ev, node, object, S("__getattr__"));
+    if (value_is(fallback, VALUE_PARTIAL)) {
+        Arguments wanted = arguments_of(ev, node, value_text(ev, VALUE_STRING, name), NULL);
+        return call_value(ev, fallback, &wanted);
+    }
     Str inherited_name = str_concat(ev->arena, S("self."), name);
     if (member
         && (!vocabulary_comparer(ev->vocabulary, inherited_name)
@@ -222,15 +227,21 @@ static void set_item(Evaluator *ev, const Node *target, Value *value)
         object->items.items[position < 0 ? position + count : position] = value;
     else if (object->kind == VALUE_LIST)
         object->is_incomplete = true;
+    else
+        note_if_device(ev, value, target);
 }
 
 static void set_attribute(Evaluator *ev, const Node *target, Value *value)
 {
     Value *object = evaluate(ev, node_child(target, ROLE_OBJECT));
+    // The class body runs on demand, and must not overwrite this later.
+    class_member(ev, object, target->name);
     if (object->kind == VALUE_OBJECT || object->kind == VALUE_CLASS)
         scope_put(ev, object->scope, target->name, value);
     else if (object->tensor)
         tensor_set_attribute(ev, object, target->name, value);
+    else
+        note_if_device(ev, value, target);
 }
 
 static void unpack(Evaluator *ev, const Node *targets, Value *value)

@@ -8,6 +8,18 @@ typedef struct {
     bool names_dtype;
 } Target;
 
+// `torch.cuda.FloatTensor` names both.
+static void read_place_of_type(Evaluator *ev, Target *target, const Value *type)
+{
+    Str module = str_without_suffix(type->text, name_last_part(type->text));
+    Place place =
+        vocabulary_place(ev->vocabulary, name_last_part(str_without_suffix(module, S("."))));
+    if (place) {
+        target->place = place;
+        target->names_place = true;
+    }
+}
+
 static void read_target(Evaluator *ev, Target *target, const Value *value)
 {
     if (!value_is_given(value) || value->kind == VALUE_BOOL)
@@ -17,6 +29,7 @@ static void read_target(Evaluator *ev, Target *target, const Value *value)
     } else if (value_to_dtype(ev, value)) {
         target->dtype = value_to_dtype(ev, value);
         target->names_dtype = true;
+        read_place_of_type(ev, target, value);
     } else if (!value_is_unknown(value)) {
         target->place = value_place(ev, value);
         target->names_place = true;

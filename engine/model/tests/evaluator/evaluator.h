@@ -210,6 +210,10 @@ ValueVec loop_items(Evaluator *ev, Value *iterable);
 Value *evaluate_call(Evaluator *ev, const Node *call);
 Value *call_value(Evaluator *ev, Value *callee, const Arguments *arguments);
 Value *call_unknown(Evaluator *ev, Value *callee, const Arguments *arguments);
+
+// What is not followed may put tensors on a device that it is told of.
+void note_if_device(Evaluator *ev, const Value *value, const Node *taker);
+void note_devices_among(Evaluator *ev, const Arguments *arguments);
 Value *call_builtin(Evaluator *ev, Str name, const Arguments *arguments); // NULL if it is none
 Value *call_method(Evaluator *ev, Value *receiver, Str name, const Arguments *arguments);
 Value *call_library(Evaluator *ev, Value *callee, const Arguments *arguments);

@@ -309,6 +309,7 @@ static Value *harmless(Evaluator *ev, Value *callee, const Arguments *arguments)
 {
     if (is_decoration(arguments))
         return arguments->positional.items[0];
+    note_devices_among(ev, arguments);
     Value *result = remember_call(ev, callee, arguments);
     result->is_from_data = false;
     return result;
@@ -437,8 +438,10 @@ static Value *call_other(Evaluator *ev, Value *callee, const Arguments *argument
         && vocabulary_tensor_word(ev->vocabulary, name_last_part(callee->text))->role
                == TENSOR_CONVERT)
         return call_method(ev, callee->inner, name_last_part(callee->text), arguments);
-    if (arguments->node && arguments->node->role == ROLE_DECORATOR)
+    if (arguments->node && arguments->node->role == ROLE_DECORATOR) {
+        note_devices_among(ev, arguments);
         return remember_call(ev, callee, arguments);
+    }
     return call_unknown(ev, callee, arguments);
 }
 

@@ -257,6 +257,12 @@ void record_escape(Recorder *recorder, Obstacle obstacle)
         recorder->run->escape = obstacle;
 }
 
+void record_stray_device(Recorder *recorder, Obstacle obstacle)
+{
+    if (recorder->run->stray_device.kind == OBSTACLE_NONE)
+        recorder->run->stray_device = obstacle;
+}
+
 void record_handover(Recorder *recorder, Str key, Obstacle obstacle)
 {
     if (map_has(&recorder->handovers_seen, key))

@@ -17,6 +17,7 @@ const Inputs *record_gradient(Recorder *recorder, const Step *step, Site site, u
 void record_comparison(Recorder *recorder, const Comparison *comparison);
 void record_obstacle(Recorder *recorder, Obstacle obstacle);
 void record_escape(Recorder *recorder, Obstacle obstacle);
+void record_stray_device(Recorder *recorder, Obstacle obstacle);
 void record_handover(Recorder *recorder, Str key, Obstacle obstacle);
 
 // How many comparisons were made, repeats included; and how often something new was learnt.

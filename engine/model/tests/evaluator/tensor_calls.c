@@ -36,9 +36,10 @@ Value *tensor_function(Evaluator *ev, Value *callee, const Arguments *arguments)
             return call_unknown(ev, callee, arguments);
     }
     Value *result = call_tensor_function(ev, name, arguments);
-    return result->kind == VALUE_UNKNOWN && !result->claim && !result->is_from_data
-               ? remember_call(ev, callee, arguments)
-               : result;
+    if (result->kind != VALUE_UNKNOWN || result->claim || result->is_from_data)
+        return result;
+    note_devices_among(ev, arguments);
+    return remember_call(ev, callee, arguments);
 }
 
 // NumPy gives a plain number for `log(2)`, and for `randint(1, 9)` with no size.

@@ -28,6 +28,20 @@ static void hand_over(Evaluator *ev, const Value *value, const Node *call)
         hand_over_body(ev, value->site.node, call);
 }
 
+void note_if_device(Evaluator *ev, const Value *value, const Node *taker)
+{
+    bool is_name = value->kind == VALUE_STRING || value->kind == VALUE_DEVICE;
+    if (is_name && value_place(ev, value) == PLACE_DEVICE)
+        record_stray_device(ev->recorder, obstacle_at(ev, OBSTACLE_DEVICE, taker));
+}
+
+void note_devices_among(Evaluator *ev, const Arguments *arguments)
+{
+    ValueVec given = flatten_arguments(ev, arguments);
+    FOR_EACH(value, given)
+        note_if_device(ev, *value, arguments->node);
+}
+
 // Whether code that gets this value could run an operator, or compare results.
 static bool could_matter(Evaluator *ev, const Value *value)
 {
@@ -60,6 +74,7 @@ Value *call_unknown(Evaluator *ev, Value *callee, const Arguments *arguments)
         result = value_derived(ev, arguments->node, result, *value);
         matters |= could_matter(ev, *value);
         hand_over(ev, *value, arguments->node);
+        note_if_device(ev, *value, arguments->node);
     }
     if (!matters)
         return result;

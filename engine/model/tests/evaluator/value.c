@@ -223,6 +223,10 @@ bool value_items(ValueVec *items, Evaluator *ev, Value *value)
     *items = (ValueVec){0};
     if (value_is(value, VALUE_CLASS) && value_is(value->inner, VALUE_LIST))
         value = value->inner;
+    Value *walk =
+        value_is(value, VALUE_OBJECT) ? find_member(ev, NULL, value, S("__iter__")) : NULL;
+    if (walk)
+        value = call_value(ev, walk, &(Arguments){0});
     bool is_record = value_is(value, VALUE_OBJECT) && value->items.count;
     if (is_record || value_is(value, VALUE_LIST) || value_is(value, VALUE_DICT)) {
         *items = value->kind == VALUE_DICT ? value->keys : value->items;
