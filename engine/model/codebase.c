@@ -200,6 +200,29 @@ const Tree *codebase_tree(Codebase *codebase, Str path)
     return map_get(trees, path);
 }
 
+typedef struct {
+    Map by_tree;
+    size_t indexed_count;
+} TreePaths;
+
+static void *new_tree_paths(Codebase *codebase)
+{
+    return NEW(codebase->arena, TreePaths);
+}
+
+Str codebase_path_of(Codebase *codebase, const Tree *tree)
+{
+    TreePaths *paths = codebase_model(codebase, new_tree_paths);
+    const Map *trees = &codebase->state->trees;
+    for (; paths->indexed_count < trees->entries.count; paths->indexed_count++) {
+        Str *path = NEW(codebase->arena, Str);
+        *path = trees->entries.items[paths->indexed_count].key;
+        map_put_pointer(codebase->arena, &paths->by_tree, map_get(trees, *path), path);
+    }
+    const Str *path = map_get_pointer(&paths->by_tree, tree);
+    return path ? *path : S("");
+}
+
 static const Yaml *read_document(Codebase *codebase, Str path)
 {
     Str bytes;

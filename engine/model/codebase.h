@@ -69,6 +69,9 @@ bool codebase_text(Str *text, Codebase *codebase, Str path);
 const Tree *codebase_tree(Codebase *codebase, Str path);
 const Yaml *codebase_yaml(Codebase *codebase, Str path);
 
+// A file from which the tree was parsed; empty if there is none.
+Str codebase_path_of(Codebase *codebase, const Tree *tree);
+
 // Whether a file has a whole word. Cheap when one file is asked for many.
 bool codebase_has_word(Codebase *codebase, Str path, Str word);
 

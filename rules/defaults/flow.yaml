@@ -12,6 +12,7 @@ flow:
   typed_assertions: ["TORCH_CHECK_WITH*"]
   always_throws: [AT_ERROR, AT_INDEX_ERROR, C10_THROW_ERROR, CAFFE_THROW, std::rethrow_exception]
   ends_process: [abort, exit, _exit, std::terminate, __builtin_unreachable]
+  never_returning_marks: [noreturn, __noreturn__, "*NORETURN"]
   branch_hints: ["*LIKELY", likely, unlikely, __builtin_expect]
   # `M(...) { ... }` that repeats its block.
   loop_macros: ["*LOOP*", "*FOREACH*", "*FOR_EACH*"]

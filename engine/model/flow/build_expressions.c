@@ -1,8 +1,8 @@
 // Adds expressions and declarations to a flow graph, in the order in which they are evaluated.
 #include "engine/model/flow/builder.h"
-#include "engine/model/flow/callees.h"
 #include "engine/model/flow/conditions.h"
 #include "engine/model/flow/definitions.h"
+#include "engine/model/flow/exits.h"
 #include "engine/model/flow/shapes.h"
 
 static void add_children(Builder *builder, const Node *node)
@@ -96,21 +96,6 @@ static void add_dispatch(Builder *builder, const Node *call)
     builder_place(builder, end);
 }
 
-// A macro of this file that may throw or return.
-static bool macro_may_leave(Codebase *codebase, const Node *call)
-{
-    const Node *macro = macro_called_by(codebase, (Site){.node = call});
-    for (const Node *part = macro; part;
-         part = part->kind == NODE_LAMBDA ? node_walk_past(part, macro) : node_walk(part, macro)) {
-        if (part->kind == NODE_THROW || part->kind == NODE_RETURN
-            || calls_listed(codebase, part, "assertions")
-            || calls_listed(codebase, part, "may_throw")
-            || calls_listed(codebase, part, "always_throws"))
-            return true;
-    }
-    return false;
-}
-
 static void add_call(Builder *builder, const Node *call)
 {
     Codebase *codebase = builder->codebase;
@@ -130,7 +115,8 @@ static void add_call(Builder *builder, const Node *call)
 
     if (calls_listed(codebase, call, "ends_process")) {
         builder->current = NULL;
-    } else if (calls_listed(codebase, call, "always_throws")) {
+    } else if (calls_listed(codebase, call, "always_throws")
+               || call_never_returns(codebase, call)) {
         builder_throw(builder, call);
     } else if (calls_listed(codebase, call, "may_throw") || macro_may_leave(codebase, call)) {
         // `CHECK_WITH(Error, false, ...)` is a way to throw.
