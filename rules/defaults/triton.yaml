@@ -25,6 +25,7 @@ triton:
     tensor_flags: is_tensor
     gives_bool: ALWAYS_BOOL
   autograd:
+    bases: [Function]
     apply: [apply]
     forward: forward
     backward: backward

@@ -71,8 +71,10 @@ static bool was_entered(const Session *session, const Node *definition)
 
 static bool is_autograd_class(const Session *session, const Node *class)
 {
+    Str base = node_name(node_child(class, ROLE_BASE));
     return tm_method(class, setting_text(session->words, "autograd.forward"))
-           && tm_method(class, setting_text(session->words, "autograd.backward"));
+           && (tm_method(class, setting_text(session->words, "autograd.backward"))
+               || setting_lists(session->words, "autograd.bases", base));
 }
 
 // Functions and methods outside any function; an autograd class counts as one.
