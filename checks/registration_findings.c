@@ -79,7 +79,8 @@ void report_unregistered(CheckContext *cx, const Operator *op, const Unregistere
         return;
     const Unit *function = code->function;
     const Registration *opaque =
-        code->backend ? registry_opaque(cx->codebase, code->backend) : NULL;
+        code->backend ? registry_opaque(cx->codebase, code->backend)
+                      : registry_opaque_naming(cx->codebase, op->name, function->name);
     Str identity = str_format(cx->scratch, "unregistered %.*s %.*s",
                               STR_ARG(code->backend ? code->backend->name : S("")),
                               STR_ARG(code->schemas.items[0]));

@@ -83,7 +83,12 @@ static void judge_cpp(CheckContext *cx, Registration *registration, const Schema
     // a library's own declaration is proof.
     bool is_certain = codebase_aten_is_exact(cx->codebase)
                       || !registration_is_in_aten_library(cx->codebase, registration);
-    if (closest.node && (is_certain || best.fault == SIGNATURE_FITS))
+    if (!closest.node || (best.fault && !is_certain))
+        return;
+    const Node *hidden = best.fault ? cpp_hidden_parameter(closest.node) : NULL;
+    if (hidden)
+        report_unverified(cx, registration, hidden);
+    else
         conclude(cx, registration, closest, best);
 }
 

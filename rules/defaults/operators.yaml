@@ -25,8 +25,14 @@ operators:
     #   must_register                 `all` its operators, those named after one of `aten`'s, or `none`
     #   tables                        true if any row `("name", function)` in a registry registers
     backends: !open []
-    # A file registers only if it calls one of these.
+    # Files outside the back ends that may lend them a helper that registers, or choose among their
+    # registering functions.
+    package: []
+    # A file registers only if it calls one of the markers, or holds one of the signs.
     markers: [impl, define, register_kernel, custom_op]
+    signs: [".impl", torch.library]
+    # Calls in a condition that ask whether an operator or a function exists.
+    existence_tests: [hasattr, getattr, overloads, callable, dir, globals, vars]
     library_classes: [Library]
     methods: [impl, define]
     impl_functions: [torch.library.impl, torch.library.register_kernel]
@@ -36,8 +42,10 @@ operators:
     name_keywords: [op_name, name, qualname, op, schema]
     function_keywords: [fn, func]
     key_keywords: [dispatch_key, types, device_types]
+    key_set_keywords: [with_keyset]
     namespace_keywords: [ns]
     operator_prefix: torch.ops.
+    key_prefix: torch._C.DispatchKey.
     # What PyTorch registers under if no key is given, and the keys of device types.
     key_if_none: CompositeImplicitAutograd
     device_keys: !open {cpu: CPU, cuda: CUDA, xpu: XPU, meta: Meta, privateuseone: PrivateUse1}
@@ -91,6 +99,8 @@ operators:
     library_macros: [TORCH_LIBRARY, TORCH_LIBRARY_IMPL, TORCH_LIBRARY_FRAGMENT]
     # Those that declare a whole namespace.
     defining_macros: [TORCH_LIBRARY]
+    # A function with a parameter of this type registers for the block that calls it.
+    library_types: [Library]
     impl_methods: [impl]
     define_methods: [def]
     # Macros that register, each with the roles of its arguments: namespace, key, schema, function.

@@ -4,14 +4,27 @@
 #include "engine/model/integration/scope.h"
 #include "engine/model/operators/entries.h"
 
-static bool ends_in_jump(const Node *body)
+static const Node *last_statement(const Node *body)
 {
     const Node *last = body;
     if (node_is(body, NODE_BLOCK)) {
         FOR_CHILD(statement, body)
             last = statement;
     }
+    return last;
+}
+
+static bool ends_in_jump(const Node *body)
+{
+    const Node *last = last_statement(body);
     return node_is(last, NODE_RETURN) || node_is(last, NODE_THROW) || node_is(last, NODE_CONTINUE);
+}
+
+static bool falls_through(const Node *arm)
+{
+    const Node *body = node_child(arm, ROLE_BODY);
+    return !node_is_python(arm) && !ends_in_jump(body)
+           && !node_is(last_statement(body), NODE_BREAK);
 }
 
 static bool is_negation_of(const Node *condition, const Node *other)
@@ -21,24 +34,47 @@ static bool is_negation_of(const Node *condition, const Node *other)
     return is_not && same_tokens(node_child(condition, ROLE_VALUE), other);
 }
 
+// `mode == "a"` and `mode == "b"`
+static bool asks_for_other_value(const Node *condition, const Node *other)
+{
+    const Node *own_value = node_child(condition, ROLE_RIGHT);
+    const Node *other_value = node_child(other, ROLE_RIGHT);
+    if (!node_is(condition, NODE_BINARY) || !node_is_named(other, NODE_BINARY, "==")
+        || !same_tokens(node_child(condition, ROLE_LEFT), node_child(other, ROLE_LEFT)))
+        return false;
+    if (same_tokens(own_value, other_value))
+        return str_is(condition->name, "!=");
+    return str_is(condition->name, "==")
+           && (node_is(own_value, NODE_STRING) || node_is(own_value, NODE_NUMBER))
+           && node_is(other_value, own_value->kind) && !str_eq(own_value->name, other_value->name);
+}
+
+static bool contradicts(const Node *condition, const Node *other)
+{
+    return is_negation_of(condition, other) || asks_for_other_value(condition, other);
+}
+
 static bool runs_only_unless(const Node *node, const Node *condition)
 {
     for (; node; node = node->parent) {
         const Node *own = node_child(node->parent, ROLE_CONDITION);
         if (node->role == ROLE_BODY && node_is(node->parent, NODE_IF)
-            && (is_negation_of(own, condition) || is_negation_of(condition, own)))
+            && (contradicts(own, condition) || contradicts(condition, own)))
             return true;
     }
     return false;
 }
 
-// Whether `a` lies in an arm that leaves before `b`, in a `try` whose handler holds `b`, or under
-// the opposite condition.
+// Whether `a` lies in an arm or case that leaves before `b`, in a `try` whose handler holds `b`,
+// or under the opposite condition.
 static bool rules_out(const Node *a, const Node *b)
 {
     for (const Node *arm = a; arm && !node_contains(arm, b); arm = arm->parent) {
         const Node *holder = arm->parent;
         if (arm->role == ROLE_HANDLER && node_contains(node_child(holder, ROLE_BODY), b))
+            return true;
+        if (arm->kind == NODE_CASE && node_contains(holder, b) && b->first_token > arm->first_token
+            && !falls_through(arm))
             return true;
         if (!node_is(holder, NODE_IF))
             continue;
@@ -70,6 +106,39 @@ static bool are_exclusive(const Registration *a, const Registration *b)
         }
     }
     return nodes_are_exclusive(a->node, b->node);
+}
+
+// Where the package uses the function in which a Python registration's route starts.
+static NodeVec uses_of_start(Codebase *codebase, const Registration *registration)
+{
+    NodeVec uses = {0};
+    if (!registration->python || !registration->route.count)
+        return uses;
+    const Node *start = node_enclosing(registration->route.items[0], NODE_FUNCTION);
+    StrVec paths =
+        start ? file_set_with_word(layout_python_package(codebase), start->name) : (StrVec){0};
+    FOR_EACH(path, paths) {
+        const Tree *tree = codebase_tree(codebase, *path);
+        FOR_DESCENDANT(node, tree ? tree->root : NULL) {
+            if ((node->kind == NODE_NAME || node->kind == NODE_MEMBER)
+                && str_eq(node->name, start->name))
+                VEC_PUSH(codebase->arena, &uses, node);
+        }
+    }
+    return uses;
+}
+
+static bool callers_choose_one(Codebase *codebase, const Registration *a, const Registration *b)
+{
+    NodeVec own = uses_of_start(codebase, a);
+    NodeVec others = uses_of_start(codebase, b);
+    FOR_EACH(use, own) {
+        FOR_EACH(other, others) {
+            if (!nodes_are_exclusive(*use, *other))
+                return false;
+        }
+    }
+    return own.count && others.count;
 }
 
 // A list spells the device's key in its own way, or not at all.
@@ -131,7 +200,9 @@ static ConflictKind conflict_of(Codebase *codebase, Registration *a, Registratio
     if (a->purpose != PURPOSE_KERNEL)
         return CONFLICT_NONE;
     if (registrations_share_backend(a, b))
-        return is_b_earlier ? conflict_in_backend(codebase, a, b) : CONFLICT_NONE;
+        return is_b_earlier && !callers_choose_one(codebase, a, b)
+                   ? conflict_in_backend(codebase, a, b)
+                   : CONFLICT_NONE;
     return a->python && !b->python && !a->is_overriding ? CONFLICT_OVERRIDE : CONFLICT_NONE;
 }
 

@@ -1,4 +1,5 @@
 // A C++ kernel takes the schema's arguments in order, outputs last, each as a type of its kind.
+#include "engine/model/cpp/expanded_tree.h"
 #include "engine/model/integration/signature.h"
 #include "engine/model/operators/entries.h"
 #include "engine/syntax/type.h"
@@ -71,6 +72,33 @@ static bool returns_nothing(const Node *function)
     return str_is(result.name, "void") && type_is_plain_value(result);
 }
 
+const Node *cpp_hidden_parameter(const Node *function)
+{
+    const Tree *tree = function->tree;
+    const Branch *outer = tree_branch_at(tree, node_line(function));
+    FOR_ROLE(parameter, function, ROLE_PARAMETER) {
+        bool is_macro =
+            !parameter->name.len && name_is_macro(token_text(tree, parameter->first_token));
+        if (is_macro || tree_branch_at(tree, node_line(parameter)) != outer)
+            return parameter;
+    }
+    return NULL;
+}
+
+// The same function with the project's macros expanded, if one stands among its parameters.
+static Site with_parameters_spelled_out(Codebase *codebase, Site function)
+{
+    if (!cpp_hidden_parameter(function.node))
+        return function;
+    const Node *root = expanded_tree(codebase, function.path)->root;
+    FOR_DESCENDANT(node, root) {
+        if (node->kind == NODE_FUNCTION && str_eq(node->name, function.node->name)
+            && node_line(node) == node_line(function.node))
+            return (Site){function.path, node};
+    }
+    return function;
+}
+
 SignatureFit cpp_signature_fit(Codebase *codebase, const Node *function, const Schema *schema)
 {
     const Yaml *cpp = layout_of(codebase)->cpp;
@@ -113,7 +141,8 @@ SiteVec cpp_kernels_of(Codebase *codebase, Registration *registration)
         units = unclaimed_structured_kernels(codebase, registration);
     FOR_EACH(unit, units) {
         if ((*unit)->node->kind == NODE_FUNCTION)
-            VEC_PUSH(codebase->arena, &functions, (Site){(*unit)->path, (*unit)->node});
+            VEC_PUSH(codebase->arena, &functions,
+                     with_parameters_spelled_out(codebase, (Site){(*unit)->path, (*unit)->node}));
     }
     if (node_is(registration->callable.node, NODE_LAMBDA))
         VEC_PUSH(codebase->arena, &functions, registration->callable);

@@ -176,10 +176,31 @@ static PythonTarget resolve_function(Codebase *codebase, const Registration *reg
     return python_resolve_in_module(codebase, owner.site.path, registration->function_name);
 }
 
+// An import under `if TYPE_CHECKING:` that nothing makes up for at run time.
+static bool is_only_for_type_checkers(Codebase *codebase, Site import)
+{
+    const Node *arm = import.node->parent->parent;
+    Str condition = node_name(node_child(arm->parent, ROLE_CONDITION));
+    const PythonModule *module = python_module(codebase, import.path);
+    return arm->role == ROLE_BODY && str_is(condition, "TYPE_CHECKING") && import.node->var
+           && python_binding_count(import.node->var) == 1 && !module->star_imports.count
+           && !python_module_is_dynamic(codebase, import.path);
+}
+
+static PythonTarget at_run_time(Codebase *codebase, PythonTarget target)
+{
+    FOR_EACH(import, target.links) {
+        if (is_only_for_type_checkers(codebase, *import))
+            return (PythonTarget){PYTHON_MISSING, *import, target.name, import->path};
+    }
+    return target;
+}
+
 static void follow_function(Search *search, const Registration *registration, PythonTarget target,
                             Site use)
 {
     Codebase *codebase = search->codebase;
+    target = at_run_time(codebase, target);
     Link link = {.site = use, .name = target.name, .registration = registration};
     // A package that does not export `cos` gives its module `cos` instead, which cannot be called.
     if (target.found == PYTHON_MODULE) {

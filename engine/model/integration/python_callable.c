@@ -34,18 +34,54 @@ static bool changes_keywords(const Node *node)
            || str_is(node->name, "setdefault");
 }
 
-// Whether every function that it is given is called with nothing but `*args, **kwargs`.
-static bool forwards_arguments(const Node *decorator)
+static bool is_named_keyword(const Node *parameter)
+{
+    return node_has(parameter, FLAG_KEYWORD_ONLY) && !node_has(parameter, FLAG_KEYWORDS);
+}
+
+// Whether `call` hands on what its function gets by position and as `**kwargs`, in the same order.
+static bool keeps_positions(const Node *call)
+{
+    const Node *parameter = node_child(node_function(call), ROLE_PARAMETER);
+    FOR_ROLE(argument, call, ROLE_ARGUMENT) {
+        if (argument->kind == NODE_KEYWORD)
+            continue;
+        while (is_named_keyword(parameter))
+            parameter = node_next_in_role(parameter);
+        const Node *name = argument->kind == NODE_STARRED ? argument->first_child : argument;
+        if (!is_parameter(name) || name->var->declaration != parameter
+            || node_child(parameter, ROLE_VALUE))
+            return false;
+        parameter = node_next_in_role(parameter);
+    }
+    while (is_named_keyword(parameter))
+        parameter = node_next_in_role(parameter);
+    return !parameter;
+}
+
+static void add_keywords_of(PythonCallable *callable, Arena *arena, const Node *call)
+{
+    FOR_ROLE(argument, call, ROLE_ARGUMENT) {
+        if (argument->kind == NODE_KEYWORD)
+            VEC_PUSH(arena, &callable->supplied, argument->name);
+    }
+    FOR_ROLE(parameter, node_function(call), ROLE_PARAMETER) {
+        if (is_named_keyword(parameter) && !call_keyword(call, parameter->name))
+            VEC_PUSH(arena, &callable->absorbed, parameter->name);
+    }
+}
+
+// False if the decorator does more to the arguments than to add or keep back named ones.
+static bool follow_arguments(PythonCallable *callable, Arena *arena, const Node *decorator)
 {
     FOR_DESCENDANT(node, decorator) {
         if (changes_keywords(node))
             return false;
         if (node->kind != NODE_CALL || !is_parameter(node_child(node, ROLE_CALLEE)))
             continue;
-        FOR_ROLE(argument, node, ROLE_ARGUMENT) {
-            if (argument->kind != NODE_STARRED || !is_parameter(argument->first_child))
-                return false;
-        }
+        if (!keeps_positions(node))
+            return false;
+        add_keywords_of(callable, arena, node);
     }
     return true;
 }
@@ -63,7 +99,7 @@ static void apply_decorator(PythonCallable *callable, Codebase *codebase, Site d
         || setting_lists(settings, "transparent_decorators", callee->name))
         return;
     Site definition = defined_function(codebase, decorator.path, callee);
-    if (!definition.node || !forwards_arguments(definition.node))
+    if (!definition.node || !follow_arguments(callable, codebase->arena, definition.node))
         callable->obstacle = node;
 }
 
@@ -115,7 +151,7 @@ static Site unwrap_name(Codebase *codebase, Site name)
 
 PythonCallable python_callable(Codebase *codebase, Registration *registration)
 {
-    PythonCallable callable = {0};
+    PythonCallable callable = {.bound_count = registration->passes_key_set};
     registration_units(codebase, registration);
     Site site = registration->function.node ? registration->function : registration->callable;
     for (unsigned depth = 0; site.node && depth < DEEPEST_WRAPPING; depth++) {

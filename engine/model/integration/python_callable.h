@@ -5,8 +5,9 @@
 
 typedef struct {
     Site function;      // a function or lambda; no node if it could not be found
-    size_t bound_count; // positional parameters that `partial` fills first
+    size_t bound_count; // positional parameters that `partial` or the key set fills first
     StrVec supplied;    // parameters that `partial` or a decorator passes by name
+    StrVec absorbed;    // named arguments that a decorator takes and does not pass on
     // A decorator that may change the arguments, or the call that hides the function; or NULL.
     const Node *obstacle;
 } PythonCallable;

@@ -88,7 +88,8 @@ static SignatureFit check_arguments(const Call *call)
     if (call->slot_count < call->positional_count && !call->takes_more_positions)
         return (SignatureFit){SIGNATURE_LACKS_POSITION, &call->arguments.items[call->slot_count]};
     FOR_EACH(argument, call->arguments) {
-        bool is_taken = !argument->is_keyword_only || call->takes_any_keyword;
+        bool is_taken = !argument->is_keyword_only || call->takes_any_keyword
+                        || strvec_has(call->callable->absorbed, argument->name);
         for (size_t i = 0; i < call->parameters.count && !is_taken; i++)
             is_taken = argument_for(call, i) == argument;
         if (!is_taken)

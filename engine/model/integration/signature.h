@@ -28,5 +28,8 @@ SignatureFit python_signature_fit(Arena *arena, const PythonCallable *callable,
                                   const Schema *schema);
 SignatureFit cpp_signature_fit(Codebase *codebase, const Node *function, const Schema *schema);
 
+// A parameter that is a macro or stands under an #if, so that their number is unknown; or NULL.
+const Node *cpp_hidden_parameter(const Node *function);
+
 // The functions that a C++ registration may mean: overloads share a name.
 SiteVec cpp_kernels_of(Codebase *codebase, Registration *registration);

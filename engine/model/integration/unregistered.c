@@ -298,7 +298,8 @@ const Unit *orphaned_kernel(const Revisions *revisions, Registration *old)
         || (old->form == REGISTERED_IN_LIST && !registry_has_lists(head)))
         return NULL;
     const Unit *kernel = same_function_in_head(revisions, old);
-    if (!kernel || is_registered_indirectly(head, old, kernel))
+    if (!kernel || is_registered_indirectly(head, old, kernel)
+        || registry_opaque_naming(head, old->family, kernel->name))
         return NULL;
     RegistrationVec remaining = unit_registrations(head, kernel);
     FOR_EACH(each, remaining) {

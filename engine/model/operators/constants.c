@@ -1,6 +1,8 @@
 #include "engine/model/operators/constants.h"
 
 #include "engine/base/buf.h"
+#include "engine/model/operators/evaluator.h"
+#include "engine/model/operators/records.h"
 #include "engine/model/python/module.h"
 #include "engine/model/python/names.h"
 
@@ -10,23 +12,36 @@ enum {
     LONGEST_STRING = 4096,
 };
 
-typedef struct {
-    Codebase *codebase;
-    unsigned depth;
-    unsigned steps;
-} Evaluator;
-
-static Constant follow(Evaluator *evaluator, Constant value, bool follows_assignments);
-static bool add_items(Evaluator *evaluator, ConstantVec *items, Constant value);
 static bool add_string(Evaluator *evaluator, Buf *text, Constant value);
 
-// Each `enter` that succeeds is paired with a decrement of the depth.
-static bool enter(Evaluator *evaluator)
+bool evaluator_enter(Evaluator *evaluator)
 {
     if (evaluator->depth >= DEEPEST_VALUE || ++evaluator->steps > MOST_STEPS)
         return false;
     evaluator->depth++;
     return true;
+}
+
+bool python_method_adds(Str method)
+{
+    return str_contains_word(S("append extend insert add update setdefault"), method);
+}
+
+bool python_method_edits(Str method)
+{
+    return python_method_adds(method)
+           || str_contains_word(S("pop popitem remove discard clear"), method);
+}
+
+bool python_keeps_items(Str function)
+{
+    return str_contains_word(S("list tuple set frozenset sorted reversed"), function);
+}
+
+bool python_makes_dictionary(const Node *value)
+{
+    return node_is(value, NODE_DICT) || node_is_named(value, NODE_COMPREHENSION, "dict")
+           || str_is(call_name(value), "dict") || str_is(call_name(value), "OrderedDict");
 }
 
 Constant constant_beside(Constant context, const Node *node)
@@ -39,7 +54,7 @@ static Constant child_of(Constant parent, Role role)
     return constant_beside(parent, node_child(parent.site.node, role));
 }
 
-static bool read_string(Str *text, Evaluator *evaluator, Constant value)
+bool evaluator_string(Str *text, Evaluator *evaluator, Constant value)
 {
     Buf buffer = buf_new(evaluator->codebase->arena);
     bool is_known = add_string(evaluator, &buffer, value);
@@ -49,15 +64,15 @@ static bool read_string(Str *text, Evaluator *evaluator, Constant value)
 
 static Constant pick(Evaluator *evaluator, Constant index)
 {
-    Constant table = follow(evaluator, child_of(index, ROLE_OBJECT), true);
-    Constant key = follow(evaluator, child_of(index, ROLE_VALUE), true);
+    Constant table = evaluator_follow(evaluator, child_of(index, ROLE_OBJECT), true);
+    Constant key = evaluator_follow(evaluator, child_of(index, ROLE_VALUE), true);
     double position = 0;
     ConstantVec items = {0};
-    if (node_number(&position, key.site.node) && add_items(evaluator, &items, table))
+    if (node_number(&position, key.site.node) && evaluator_items(evaluator, &items, table))
         return position >= 0 && position < (double)items.count ? items.items[(size_t)position]
                                                                : index;
     Str wanted;
-    if (!node_is(table.site.node, NODE_DICT) || !read_string(&wanted, evaluator, key))
+    if (!node_is(table.site.node, NODE_DICT) || !evaluator_string(&wanted, evaluator, key))
         return index;
     FOR_CHILD(pair, table.site.node) {
         if (str_eq(node_name(node_child(pair, ROLE_LEFT)), wanted))
@@ -80,6 +95,30 @@ static Constant assigned_value(Evaluator *evaluator, Constant name)
     return value ? (Constant){{target.site.path, value}} : name;
 }
 
+// `row.name`, for a row that a loop or a call has bound.
+static Constant field_of(Evaluator *evaluator, Constant member)
+{
+    Constant object = child_of(member, ROLE_OBJECT);
+    Constant row = evaluator_follow(evaluator, object, false);
+    if (row.site.node == object.site.node)
+        return member;
+    NamedConstantVec fields =
+        record_fields(evaluator->codebase, evaluator_follow(evaluator, row, true));
+    FOR_EACH(field, fields) {
+        if (str_eq(field->name, member.site.node->name))
+            return field->value;
+    }
+    return member;
+}
+
+static Constant chosen_arm(Evaluator *evaluator, Constant choice)
+{
+    ConstantTruth truth = evaluator_truth(evaluator, child_of(choice, ROLE_CONDITION));
+    if (truth != TRUTH_YES && truth != TRUTH_NO)
+        return choice;
+    return child_of(choice, truth == TRUTH_YES ? ROLE_VALUE : ROLE_ELSE);
+}
+
 static Constant follow_once(Evaluator *evaluator, Constant value, bool follows_assignments)
 {
     const Node *node = value.site.node;
@@ -87,6 +126,11 @@ static Constant follow_once(Evaluator *evaluator, Constant value, bool follows_a
         return value;
     if (node->kind == NODE_INDEX)
         return pick(evaluator, value);
+    if (node->kind == NODE_CONDITIONAL && value.bindings)
+        return chosen_arm(evaluator, value);
+    Constant field = node->kind == NODE_MEMBER ? field_of(evaluator, value) : value;
+    if (field.site.node != node)
+        return field;
     for (const Binding *binding = value.bindings; binding && node->kind == NODE_NAME;
          binding = binding->outer) {
         if (binding->var == node->var)
@@ -96,13 +140,13 @@ static Constant follow_once(Evaluator *evaluator, Constant value, bool follows_a
     return is_name && follows_assignments ? assigned_value(evaluator, value) : value;
 }
 
-static Constant follow(Evaluator *evaluator, Constant value, bool follows_assignments)
+Constant evaluator_follow(Evaluator *evaluator, Constant value, bool follows_assignments)
 {
-    if (!enter(evaluator))
+    if (!evaluator_enter(evaluator))
         return value;
     Constant next = follow_once(evaluator, value, follows_assignments);
     if (next.site.node != value.site.node)
-        next = follow(evaluator, next, follows_assignments);
+        next = evaluator_follow(evaluator, next, follows_assignments);
     evaluator->depth--;
     return next;
 }
@@ -126,7 +170,8 @@ static bool add_resolved_string(Evaluator *evaluator, Buf *text, Constant value)
     const Node *node = value.site.node;
     if (node_is(node, NODE_STRING) && node_has(node, FLAG_FORMATTED))
         return add_formatted(evaluator, text, node->name, child_of(value, ROLE_ITEM));
-    if (node_is(node, NODE_STRING)) {
+    // The key `a` of `dict(a=1)` is its keyword.
+    if (node_is(node, NODE_STRING) || node_is(node, NODE_KEYWORD)) {
         buf_add(text, node->name);
         return true;
     }
@@ -138,7 +183,7 @@ static bool add_resolved_string(Evaluator *evaluator, Buf *text, Constant value)
                              child_of(value, ROLE_ARGUMENT));
     if (!node_is_named(node, NODE_MEMBER, "__name__"))
         return false;
-    Site owner = follow(evaluator, child_of(value, ROLE_OBJECT), false).site;
+    Site owner = evaluator_follow(evaluator, child_of(value, ROLE_OBJECT), false).site;
     PythonTarget target = {PYTHON_DEFINED, owner};
     if (!node_is(owner.node, NODE_FUNCTION))
         target = python_resolve(evaluator->codebase, owner.path, owner.node);
@@ -148,34 +193,40 @@ static bool add_resolved_string(Evaluator *evaluator, Buf *text, Constant value)
 
 static bool add_string(Evaluator *evaluator, Buf *text, Constant value)
 {
-    if (text->len > LONGEST_STRING || !enter(evaluator))
+    if (text->len > LONGEST_STRING || !evaluator_enter(evaluator))
         return false;
-    bool is_known = add_resolved_string(evaluator, text, follow(evaluator, value, true));
+    bool is_known = add_resolved_string(evaluator, text, evaluator_follow(evaluator, value, true));
     evaluator->depth--;
     return is_known;
 }
 
-static Constant tuple_of(ConstantVec parts)
+Constant constant_pair(Arena *arena, Constant first, Constant second)
 {
-    return (Constant){parts.items[0].site, NULL, parts.items, parts.count};
+    Constant *parts = NEW_ARRAY(arena, Constant, 2);
+    parts[0] = first;
+    parts[1] = second;
+    return (Constant){first.site, NULL, parts, 2};
 }
 
 // The keys, values or pairs of a dictionary, as `view` says.
 static bool add_dictionary(Evaluator *evaluator, ConstantVec *items, Constant table, Str view)
 {
     Arena *arena = evaluator->codebase->arena;
-    bool is_known = node_is(table.site.node, NODE_DICT);
-    for (const Node *pair = is_known ? table.site.node->first_child : NULL; pair;
-         pair = pair->next) {
-        if (pair->kind != NODE_PAIR) {
+    const Node *node = table.site.node;
+    if (!python_makes_dictionary(node) || node->kind == NODE_COMPREHENSION)
+        return false;
+    bool is_known = true;
+    FOR_ROLE(entry, node, node->kind == NODE_CALL ? ROLE_ARGUMENT : ROLE_ITEM) {
+        if (entry->kind != NODE_PAIR && entry->kind != NODE_KEYWORD) {
             is_known = false;
             continue;
         }
-        ConstantVec parts = {0};
-        VEC_PUSH(arena, &parts, constant_beside(table, node_child(pair, ROLE_LEFT)));
-        VEC_PUSH(arena, &parts, constant_beside(table, node_child(pair, ROLE_RIGHT)));
-        Constant item = str_is(view, "items") ? tuple_of(parts) : parts.items[0];
-        VEC_PUSH(arena, items, str_is(view, "values") ? parts.items[1] : item);
+        bool is_pair = entry->kind == NODE_PAIR;
+        Constant key = constant_beside(table, is_pair ? node_child(entry, ROLE_LEFT) : entry);
+        Constant value =
+            constant_beside(table, node_child(entry, is_pair ? ROLE_RIGHT : ROLE_VALUE));
+        Constant item = str_is(view, "items") ? constant_pair(arena, key, value) : key;
+        VEC_PUSH(arena, items, str_is(view, "values") ? value : item);
     }
     return is_known;
 }
@@ -186,15 +237,13 @@ static bool add_zipped(Evaluator *evaluator, ConstantVec *items, Constant call)
     ConstantVec left = {0};
     ConstantVec right = {0};
     if (node_count(call.site.node, ROLE_ARGUMENT) != 2
-        || !add_items(evaluator, &left, constant_beside(call, call_argument(call.site.node, 0)))
-        || !add_items(evaluator, &right, constant_beside(call, call_argument(call.site.node, 1))))
+        || !evaluator_items(evaluator, &left,
+                            constant_beside(call, call_argument(call.site.node, 0)))
+        || !evaluator_items(evaluator, &right,
+                            constant_beside(call, call_argument(call.site.node, 1))))
         return false;
-    for (size_t i = 0; i < left.count && i < right.count; i++) {
-        ConstantVec parts = {0};
-        VEC_PUSH(arena, &parts, left.items[i]);
-        VEC_PUSH(arena, &parts, right.items[i]);
-        VEC_PUSH(arena, items, tuple_of(parts));
-    }
+    for (size_t i = 0; i < left.count && i < right.count; i++)
+        VEC_PUSH(arena, items, constant_pair(arena, left.items[i], right.items[i]));
     return true;
 }
 
@@ -203,13 +252,20 @@ static bool add_call_items(Evaluator *evaluator, ConstantVec *items, Constant ca
     const Node *node = call.site.node;
     Str name = call_name(node);
     if (call_receiver(node) && str_contains_word(S("items keys values"), name)) {
-        Constant table = follow(evaluator, constant_beside(call, call_receiver(node)), true);
+        Constant table =
+            evaluator_follow(evaluator, constant_beside(call, call_receiver(node)), true);
         return add_dictionary(evaluator, items, table, name);
     }
     if (str_is(name, "zip"))
         return add_zipped(evaluator, items, call);
-    return str_contains_word(S("list tuple set frozenset sorted reversed"), name)
-           && add_items(evaluator, items, constant_beside(call, call_argument(node, 0)));
+    if (python_makes_dictionary(node))
+        return add_dictionary(evaluator, items, call, S("keys"));
+    if (python_keeps_items(name))
+        return evaluator_items(evaluator, items, constant_beside(call, call_argument(node, 0)));
+    NamedConstantVec fields = record_fields(evaluator->codebase, call);
+    FOR_EACH(field, fields)
+        VEC_PUSH(evaluator->codebase->arena, items, field->value);
+    return fields.count;
 }
 
 static const Binding *bind(Evaluator *evaluator, const Binding *outer, const Node *target,
@@ -217,7 +273,7 @@ static const Binding *bind(Evaluator *evaluator, const Binding *outer, const Nod
 {
     if (node_is(target, NODE_TUPLE) || node_is(target, NODE_LIST)) {
         ConstantVec items = {0};
-        add_items(evaluator, &items, value);
+        evaluator_items(evaluator, &items, value);
         const Node *part = target->first_child;
         for (size_t i = 0; part && part->kind != NODE_STARRED && i < items.count; i++) {
             outer = bind(evaluator, outer, part, items.items[i]);
@@ -232,6 +288,16 @@ static const Binding *bind(Evaluator *evaluator, const Binding *outer, const Nod
     return binding;
 }
 
+static ConstantTruth passes_filters(Evaluator *evaluator, Constant round, const Node *clause)
+{
+    FOR_ROLE(filter, clause, ROLE_CONDITION) {
+        ConstantTruth truth = evaluator_truth(evaluator, constant_beside(round, filter));
+        if (truth == TRUTH_NO || truth == TRUTH_HIDDEN)
+            return truth;
+    }
+    return TRUTH_YES;
+}
+
 static bool add_comprehension(Evaluator *evaluator, ConstantVec *items, Constant whole,
                               const Node *clause)
 {
@@ -239,15 +305,18 @@ static bool add_comprehension(Evaluator *evaluator, ConstantVec *items, Constant
         VEC_PUSH(evaluator->codebase->arena, items, child_of(whole, ROLE_VALUE));
         return true;
     }
-    if (!enter(evaluator))
+    if (!evaluator_enter(evaluator))
         return false;
     ConstantVec sources = {0};
-    bool is_known =
-        add_items(evaluator, &sources, constant_beside(whole, node_child(clause, ROLE_VALUE)));
+    bool is_known = evaluator_items(evaluator, &sources,
+                                    constant_beside(whole, node_child(clause, ROLE_VALUE)));
     FOR_EACH(source, sources) {
         Constant inner = whole;
         inner.bindings = bind(evaluator, whole.bindings, node_child(clause, ROLE_TARGET), *source);
-        is_known &= add_comprehension(evaluator, items, inner, node_next_in_role(clause));
+        ConstantTruth is_kept = passes_filters(evaluator, inner, clause);
+        is_known &= is_kept != TRUTH_HIDDEN;
+        if (is_kept == TRUTH_YES)
+            is_known &= add_comprehension(evaluator, items, inner, node_next_in_role(clause));
     }
     evaluator->depth--;
     return is_known;
@@ -268,8 +337,8 @@ static bool add_resolved_items(Evaluator *evaluator, ConstantVec *items, Constan
     if (node->kind == NODE_COMPREHENSION && !str_is(node->name, "dict"))
         return add_comprehension(evaluator, items, value, node_child(node, ROLE_ITEM));
     if (node_is_named(node, NODE_BINARY, "+")) {
-        bool is_left_known = add_items(evaluator, items, child_of(value, ROLE_LEFT));
-        return add_items(evaluator, items, child_of(value, ROLE_RIGHT)) && is_left_known;
+        bool is_left_known = evaluator_items(evaluator, items, child_of(value, ROLE_LEFT));
+        return evaluator_items(evaluator, items, child_of(value, ROLE_RIGHT)) && is_left_known;
     }
     if (node->kind != NODE_TUPLE && node->kind != NODE_LIST && node->kind != NODE_SET)
         return false;
@@ -278,7 +347,8 @@ static bool add_resolved_items(Evaluator *evaluator, ConstantVec *items, Constan
         if (++evaluator->steps > MOST_STEPS)
             return false;
         if (item->kind == NODE_STARRED)
-            is_known &= add_items(evaluator, items, constant_beside(value, item->first_child));
+            is_known &=
+                evaluator_items(evaluator, items, constant_beside(value, item->first_child));
         else
             VEC_PUSH(arena, items, constant_beside(value, item));
     }
@@ -295,40 +365,46 @@ static bool is_extended(const Node *name)
         const Node *use = (*mention)->parent;
         bool is_stored_into = use->kind == NODE_INDEX && use->role == ROLE_TARGET;
         if (is_stored_into || (use->kind == NODE_ASSIGN && (*mention)->role == ROLE_TARGET)
-            || (use->kind == NODE_MEMBER
-                && str_contains_word(S("append extend insert add update setdefault"), use->name)))
+            || (use->kind == NODE_MEMBER && python_method_adds(use->name)))
             return true;
     }
     return false;
 }
 
-static bool add_items(Evaluator *evaluator, ConstantVec *items, Constant value)
+bool evaluator_items(Evaluator *evaluator, ConstantVec *items, Constant value)
 {
-    if (!enter(evaluator))
+    if (!evaluator_enter(evaluator))
         return false;
-    bool is_known = add_resolved_items(evaluator, items, follow(evaluator, value, true));
+    bool is_known = add_resolved_items(evaluator, items, evaluator_follow(evaluator, value, true));
     evaluator->depth--;
     return is_known && (value.parts || !is_extended(value.site.node));
 }
 
 Constant constant_substitute(Codebase *codebase, Constant value)
 {
-    return follow(&(Evaluator){codebase}, value, false);
+    return evaluator_follow(&(Evaluator){codebase}, value, false);
 }
 
 Constant constant_resolve(Codebase *codebase, Constant value)
 {
-    return follow(&(Evaluator){codebase}, value, true);
+    return evaluator_follow(&(Evaluator){codebase}, value, true);
 }
 
 bool constant_string(Str *text, Codebase *codebase, Constant value)
 {
-    return read_string(text, &(Evaluator){codebase}, value);
+    return evaluator_string(text, &(Evaluator){codebase}, value);
 }
 
 bool constant_items(ConstantVec *items, Codebase *codebase, Constant value)
 {
-    return add_items(&(Evaluator){codebase}, items, value);
+    return evaluator_items(&(Evaluator){codebase}, items, value);
+}
+
+bool constant_pairs(ConstantVec *pairs, Codebase *codebase, Constant table)
+{
+    Evaluator evaluator = {codebase};
+    return add_dictionary(&evaluator, pairs, evaluator_follow(&evaluator, table, true), S("items"))
+           && !is_extended(table.site.node);
 }
 
 const Binding *constant_bind(Codebase *codebase, const Binding *outer, const Node *target,

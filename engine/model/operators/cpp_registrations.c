@@ -1,7 +1,8 @@
 // Reads the registrations that C++ makes: library blocks, their macros, and dispatch stubs.
-#include <ctype.h>
-
+#include "engine/model/cpp/expanded_tree.h"
+#include "engine/model/flow/callees.h"
 #include "engine/model/operators/registration.h"
+#include "engine/model/operators/unit.h"
 
 enum {
     DEEPEST_WRAPPING = 8,
@@ -12,6 +13,7 @@ typedef struct {
     const Yaml *cpp; // the settings
     Str path;
     RegistrationVec found;
+    NodeVec expanded_calls; // empty until a macro needs them
 } Reader;
 
 // The parts of one registration, as they stand in the code.
@@ -68,10 +70,35 @@ static const Node *unwrap_function(Str *key, const Node *node)
     return node;
 }
 
+static const Node *library_parameter(const Reader *reader, const Node *function)
+{
+    FOR_ROLE(parameter, function, ROLE_PARAMETER) {
+        Str type = name_last_part(node_name(node_child(parameter, ROLE_TYPE)));
+        if (setting_lists(reader->cpp, "library_types", type))
+            return parameter;
+    }
+    return NULL;
+}
+
+// The block of this file that hands its library to a function; NULL unless there is just one.
+static const Node *lending_library(const Reader *reader, const Node *function)
+{
+    if (!library_parameter(reader, function) || !function->var
+        || function->var->mentions.count != 1)
+        return NULL;
+    const Node *caller = node_enclosing(function->var->mentions.items[0], NODE_FUNCTION);
+    return setting_lists(reader->cpp, "library_macros", node_name(caller)) ? caller : NULL;
+}
+
+static const Node *library_of(const Reader *reader, const Node *function)
+{
+    bool is_block = setting_lists(reader->cpp, "library_macros", node_name(function));
+    return is_block ? function : lending_library(reader, function);
+}
+
 static const Node *enclosing_library(const Reader *reader, const Node *node)
 {
-    const Node *function = node_enclosing(node, NODE_FUNCTION);
-    return setting_lists(reader->cpp, "library_macros", node_name(function)) ? function : NULL;
+    return library_of(reader, node_enclosing(node, NODE_FUNCTION));
 }
 
 static bool asks_for_existing_kernel(const Reader *reader, const Node *call)
@@ -139,15 +166,6 @@ static Parts parts_in_library(const Node *library, const Node *call)
     };
 }
 
-static bool is_macro_name(Str name)
-{
-    for (size_t i = 0; i < name.len; i++) {
-        if (islower((unsigned char)name.ptr[i]))
-            return false;
-    }
-    return name.len > 0;
-}
-
 // m.def(schema, function?), m.impl(name, key?, function), or MACRO("name", function)
 static void read_library_call(Reader *reader, const Node *library, const Node *call)
 {
@@ -155,7 +173,9 @@ static void read_library_call(Reader *reader, const Node *library, const Node *c
     size_t count = node_count(call, ROLE_ARGUMENT);
     Str handle = node_name(call_receiver(call));
     const Node *macro = node_child(library, ROLE_MACRO);
-    const Node *parameter = call_argument(macro, node_count(macro, ROLE_ARGUMENT) - 1);
+    const Node *parameter = library_parameter(reader, node_enclosing(call, NODE_FUNCTION));
+    if (!parameter)
+        parameter = call_argument(macro, node_count(macro, ROLE_ARGUMENT) - 1);
     bool is_method = handle.len && str_eq(handle, node_name(parameter));
     parts.name = call_argument(call, 0);
     parts.function = count > 1 ? call_argument(call, count - 1) : NULL;
@@ -168,7 +188,7 @@ static void read_library_call(Reader *reader, const Node *library, const Node *c
         if (count > 2)
             parts.key = name_last_part(node_name(call_argument(call, 1)));
         add_registrations(reader, parts);
-    } else if (!call_receiver(call) && is_macro_name(call_name(call)) && count == 2
+    } else if (!call_receiver(call) && name_is_macro(call_name(call)) && count == 2
                && node_is(parts.name, NODE_STRING) && !node_is(parts.function, NODE_STRING)
                && call->parent->kind == NODE_EXPRESSION) {
         parts.key = parts.key.len ? parts.key : call_name(call);
@@ -208,22 +228,90 @@ static void read_stub(Reader *reader, const Node *call)
                  registration_new(reader->codebase, draft, stub));
 }
 
+static bool mentions_any(const Reader *reader, const Node *macro, const char *list)
+{
+    StrVec words = setting_texts(reader->cpp, list);
+    FOR_EACH(word, words) {
+        if (macro && str_contains_word(node_text(macro), *word))
+            return true;
+    }
+    return false;
+}
+
+// The expansion does not keep the text of `#name`, so only the function is known.
+static void read_nameless(Reader *reader, const Node *call)
+{
+    size_t count = node_count(call, ROLE_ARGUMENT);
+    Parts parts = parts_in_library(enclosing_library(reader, call), call);
+    parts.function = call_argument(call, count - 1);
+    if (count > 1)
+        add_registrations(reader, parts);
+}
+
+// Moves a registration from the expanded file to the use of the macro that makes it.
+static void place_at_use(Registration *registration, const Node *use)
+{
+    registration->node = use;
+    registration->line = node_line(use);
+    registration->route.items[0] = use;
+}
+
+static NodeVec expanded_calls(Reader *reader)
+{
+    if (reader->expanded_calls.count)
+        return reader->expanded_calls;
+    const Node *root = expanded_tree(reader->codebase, reader->path)->root;
+    FOR_DESCENDANT(node, root) {
+        if (node->kind == NODE_CALL)
+            VEC_PUSH(reader->codebase->arena, &reader->expanded_calls, node);
+    }
+    return reader->expanded_calls;
+}
+
+// A macro of the project that makes a stub's registration, or `m.impl(...)`, from a bare word.
+static void read_own_macro(Reader *reader, const Node *use, bool is_in_library)
+{
+    const char *list = is_in_library ? "impl_methods" : "stub_macros";
+    bool spells_name = node_is(call_argument(use, 0), NODE_STRING);
+    if (use->parent->kind != NODE_EXPRESSION || spells_name
+        || !setting_texts(reader->cpp, list).count
+        || !mentions_any(reader, macro_called_by(reader->codebase, (Site){reader->path, use}),
+                         list))
+        return;
+    NodeVec calls = expanded_calls(reader);
+    size_t first = reader->found.count;
+    FOR_EACH(call, calls) {
+        if (node_line(*call) < node_line(use) || node_line(*call) > node_last_line(use)
+            || !setting_lists(reader->cpp, list, call_name(*call)))
+            continue;
+        if (is_in_library)
+            read_nameless(reader, *call);
+        else
+            read_stub(reader, *call);
+    }
+    for (size_t i = first; i < reader->found.count; i++)
+        place_at_use(reader->found.items[i], use);
+}
+
 static void read_call(Reader *reader, const Node *call)
 {
     const Yaml *roles = yaml_get(setting(reader->cpp, "registration_macros"), call_name(call));
     const Node *library = enclosing_library(reader, call);
+    size_t known_count = reader->found.count;
     if (roles)
         read_macro(reader, call, roles);
     else if (library)
         read_library_call(reader, library, call);
     else if (setting_lists(reader->cpp, "stub_macros", call_name(call)))
         read_stub(reader, call);
+    if (reader->found.count == known_count && !roles)
+        read_own_macro(reader, call, library);
 }
 
 static bool may_hold_registrations(const Reader *reader, const Node *node)
 {
     if (node->kind == NODE_FUNCTION)
-        return setting_lists(reader->cpp, "library_macros", node->name);
+        return library_of(reader, node);
     return node->kind != NODE_MACRO && node->kind != NODE_CLASS && node->kind != NODE_LAMBDA;
 }
 

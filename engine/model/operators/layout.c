@@ -111,6 +111,12 @@ bool layout_covers(Codebase *codebase, Str path)
            || layout_is_list(codebase, path);
 }
 
+FileSet *layout_python_package(Codebase *codebase)
+{
+    return file_set(codebase, setting(layout_of(codebase)->settings, "python.package"),
+                    LANG_PYTHON);
+}
+
 FileSet *layout_cpp_sources(Codebase *codebase)
 {
     return file_set(codebase, setting(layout_of(codebase)->cpp, "sources"), LANG_CPP);

@@ -41,6 +41,9 @@ bool layout_is_list(Codebase *codebase, Str path);
 bool layout_covers(Codebase *codebase, Str path);
 FileSet *layout_cpp_sources(Codebase *codebase);
 
+// The Python files around the back ends, and theirs.
+FileSet *layout_python_package(Codebase *codebase);
+
 // A file of the layout that was needed and could not be used, so that an absence proves nothing.
 // NULL if there is none.
 const SkippedFile *layout_gap(Codebase *codebase);

@@ -7,31 +7,39 @@ static const Yaml *python_settings(Codebase *codebase)
     return setting(layout_of(codebase)->settings, "python");
 }
 
-static bool is_library_function(Codebase *codebase, const Node *call)
+static bool is_listed_function(Codebase *codebase, const Node *callee, const char *list)
 {
-    Str name = python_qualified_name(codebase->arena, node_child(call, ROLE_CALLEE));
-    return setting_lists(python_settings(codebase), "impl_functions", name)
-           || setting_lists(python_settings(codebase), "define_functions", name);
+    Str name = python_qualified_name(codebase->arena, callee);
+    return setting_lists(python_settings(codebase), list, name);
 }
 
-bool python_call_registers(Codebase *codebase, const Node *call)
+static bool is_library_function(Codebase *codebase, const Node *callee)
 {
-    const Yaml *settings = python_settings(codebase);
-    if (!node_is(call, NODE_CALL) || !node_child(call, ROLE_ARGUMENT)
-        || !setting_lists(settings, "markers", call_name(call)))
-        return false;
-    return is_library_function(codebase, call)
-           || (call_receiver(call) && setting_lists(settings, "methods", call_name(call)));
+    return is_listed_function(codebase, callee, "impl_functions")
+           || is_listed_function(codebase, callee, "define_functions");
+}
+
+// `impl` for `from torch.library import impl as register`.
+static Str original_name(const Node *name)
+{
+    const Node *declaration = node_var(name) ? name->var->declaration : NULL;
+    return node_is(declaration, NODE_IMPORT_NAME) ? declaration->name : name->name;
 }
 
 // By position, or by any of the keywords that a setting lists.
-static Constant argument(Codebase *codebase, Constant call, size_t position, const char *keywords)
+static Constant argument(Codebase *codebase, const PythonArguments *arguments, size_t position,
+                         const char *keywords)
 {
-    const Node *node = call_argument(call.site.node, position);
-    StrVec names = setting_texts(python_settings(codebase), keywords);
-    FOR_EACH(name, names)
-        node = node ? node : call_keyword(call.site.node, *name);
-    return constant_beside(call, node);
+    return python_argument(arguments, position, setting_texts(python_settings(codebase), keywords));
+}
+
+static Constant library_argument(Codebase *codebase, Constant library, size_t position,
+                                 const char *keywords)
+{
+    if (!library.site.node)
+        return library;
+    PythonArguments arguments = python_arguments(codebase, library);
+    return argument(codebase, &arguments, position, keywords);
 }
 
 // The call `Library(namespace, kind, key)` that made the object; no node if it is unknown.
@@ -45,6 +53,28 @@ static Constant library_creation(Codebase *codebase, Constant library)
     bool is_library =
         setting_lists(python_settings(codebase), "library_classes", call_name(made.site.node));
     return is_library ? made : (Constant){0};
+}
+
+bool python_is_registrar(Codebase *codebase, Site name)
+{
+    const Yaml *settings = python_settings(codebase);
+    const Node *node = name.node;
+    if (!(node_is(node, NODE_NAME) || node_is(node, NODE_MEMBER)) || node->role == ROLE_TARGET
+        || !setting_lists(settings, "markers", original_name(node)))
+        return false;
+    bool is_called = node->role == ROLE_CALLEE;
+    if (is_called && !node_child(node->parent, ROLE_ARGUMENT))
+        return false;
+    if (is_library_function(codebase, node))
+        return true;
+    if (node->kind != NODE_MEMBER || !setting_lists(settings, "methods", node->name))
+        return false;
+    // A member that is only read may be any object's field.
+    const Node *object = node_child(node, ROLE_OBJECT);
+    bool is_bound_early =
+        node == call_argument(node->parent, 0) && python_is_partial(codebase, node->parent);
+    return is_called || is_bound_early
+           || library_creation(codebase, (Constant){{name.path, object}}).site.node;
 }
 
 // Also `torch.ops.aten.add.Tensor`, whose `default` overload has no name.
@@ -64,15 +94,26 @@ static Str schema_text(Codebase *codebase, Constant name)
     return str_format(codebase->arena, "%.*s::%.*s", STR_ARG(library), STR_ARG(text));
 }
 
+// Also `DispatchKey.CPU` and `DispatchKey.CPU.name`.
+static bool read_key(Str *text, Codebase *codebase, Constant key)
+{
+    if (constant_string(text, codebase, key))
+        return true;
+    Str name = python_qualified_name(codebase->arena, constant_resolve(codebase, key).site.node);
+    Str prefix = setting_text(python_settings(codebase), "key_prefix");
+    *text = str_without_suffix(str_without_prefix(name, prefix), S(".name"));
+    return str_starts_with(name, prefix);
+}
+
 static Str key_text(Codebase *codebase, Constant key, Constant library, bool is_function)
 {
     const Yaml *settings = python_settings(codebase);
     if (!key.site.node && !library.site.node)
         return S("");
     if (!key.site.node)
-        key = argument(codebase, library, 2, "key_keywords");
+        key = library_argument(codebase, library, 2, "key_keywords");
     Str text = {0};
-    if (key.site.node && !constant_string(&text, codebase, key))
+    if (key.site.node && !read_key(&text, codebase, key))
         return S("");
     if (!text.len)
         return setting_text(settings, "key_if_none");
@@ -94,6 +135,20 @@ static Str function_name(Codebase *codebase, Constant function)
     return name;
 }
 
+static Site wrapped_function(Codebase *codebase, Constant function)
+{
+    FOR_DESCENDANT(node, function.bindings ? function.site.node : NULL) {
+        if (node->kind != NODE_NAME || (node->role != ROLE_ARGUMENT && node->role != ROLE_CALLEE))
+            continue;
+        Site held = constant_substitute(codebase, constant_beside(function, node)).site;
+        bool is_function = node_is(held.node, NODE_NAME) || node_is(held.node, NODE_MEMBER)
+                           || node_is(held.node, NODE_FUNCTION);
+        if (held.node != node && is_function)
+            return held;
+    }
+    return (Site){0};
+}
+
 // A finding sits where the author wrote this name: the call, or its row in a table.
 static Site place_of(Codebase *codebase, Constant call, Constant name)
 {
@@ -108,13 +163,14 @@ static Site place_of(Codebase *codebase, Constant call, Constant name)
 }
 
 // lib.impl(name, function, key), impl(lib, name, key), impl(qualified name, key, function)
-Registration *python_call_registration(Codebase *codebase, Registration draft, Constant call,
-                                       Site decorated)
+Registration *python_call_registration(Codebase *codebase, Registration draft,
+                                       const PythonArguments *call, Site decorated)
 {
-    const Node *node = call.site.node;
-    bool is_function = is_library_function(codebase, node);
-    const Node *owner = is_function ? call_argument(node, 0) : call_receiver(node);
-    Constant library = library_creation(codebase, constant_beside(call, owner));
+    const Node *callee = call->callee.site.node;
+    bool is_function = is_library_function(codebase, callee);
+    Constant owner = is_function ? python_argument(call, 0, (StrVec){0})
+                                 : constant_beside(call->callee, node_child(callee, ROLE_OBJECT));
+    Constant library = library_creation(codebase, owner);
     size_t first = is_function && library.site.node ? 1 : 0;
     Constant name = argument(codebase, call, first, "name_keywords");
     Constant key = argument(codebase, call, first + (is_function ? 1 : 2), "key_keywords");
@@ -122,14 +178,18 @@ Registration *python_call_registration(Codebase *codebase, Registration draft, C
         argument(codebase, call, first + (is_function ? 2 : 1), "function_keywords");
     function = decorated.node ? (Constant){decorated} : constant_substitute(codebase, function);
 
-    Site place = place_of(codebase, call, name);
+    Site place = place_of(codebase, call->call, name);
     draft.path = place.path;
     draft.node = place.node;
     draft.callable = function.site;
     draft.function_name = function_name(codebase, function);
-    constant_string(&draft.library, codebase, argument(codebase, library, 0, "namespace_keywords"));
+    draft.wrapped = draft.function_name.len ? (Site){0} : wrapped_function(codebase, function);
+    Constant key_set = argument(codebase, call, SIZE_MAX, "key_set_keywords");
+    draft.passes_key_set = constant_truth(codebase, key_set) == TRUTH_YES;
+    constant_string(&draft.library, codebase,
+                    library_argument(codebase, library, 0, "namespace_keywords"));
     Registration *registration = registration_new(codebase, draft, schema_text(codebase, name));
-    if (!setting_lists(python_settings(codebase), "defining", call_name(node))) {
+    if (!setting_lists(python_settings(codebase), "defining", original_name(callee))) {
         registration_set_key(codebase, registration, key_text(codebase, key, library, is_function));
         return registration;
     }

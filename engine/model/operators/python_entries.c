@@ -90,10 +90,9 @@ const Unit *python_function_named(Codebase *codebase, const Backend *backend, St
     return NULL;
 }
 
-static const Unit *unit_of_name(Codebase *codebase, const Registration *registration,
-                                const Node *name)
+static const Unit *unit_of_name(Codebase *codebase, const Registration *registration, Site name)
 {
-    PythonTarget target = python_resolve(codebase, registration->callable.path, name);
+    PythonTarget target = python_resolve(codebase, name.path, name.node);
     if (target.found == PYTHON_DEFINED) {
         const Unit *unit = unit_at(codebase, target.site);
         bool is_top_level = !node_function(target.site.node);
@@ -103,7 +102,8 @@ static const Unit *unit_of_name(Codebase *codebase, const Registration *registra
     if (target.found == PYTHON_MODULE || target.found == PYTHON_MISSING
         || target.found == PYTHON_UNKNOWN || is_builtin)
         return python_function_named(codebase, registration->python,
-                                     target.found == PYTHON_MISSING ? target.name : name->name);
+                                     target.found == PYTHON_MISSING ? target.name
+                                                                    : name.node->name);
     return NULL;
 }
 
@@ -126,8 +126,13 @@ UnitVec python_registration_units(Codebase *codebase, const Registration *regist
         bool is_parameter = node->var && node_is(node->var->declaration, NODE_PARAMETER);
         if ((node->kind == NODE_NAME || node->kind == NODE_MEMBER) && node->role != ROLE_OBJECT
             && !is_parameter)
-            units_add_once(codebase->arena, &units, unit_of_name(codebase, registration, node));
+            units_add_once(
+                codebase->arena, &units,
+                unit_of_name(codebase, registration, (Site){registration->callable.path, node}));
     }
+    if (registration->wrapped.node)
+        units_add_once(codebase->arena, &units,
+                       unit_of_name(codebase, registration, registration->wrapped));
     return units;
 }
 

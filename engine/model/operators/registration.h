@@ -36,12 +36,14 @@ typedef struct {
     bool owns_library;      // this project declares every operator of that namespace
     const Schema *declared; // the signature that it gives itself, or NULL
     Site callable;          // the expression that names the function; no node in a YAML file
+    Site wrapped;           // what the variable `f` holds if that expression is `wrap(f)`
     Str function_name;      // as written, unqualified; empty if none is named
     Str section;            // of the YAML file
     uint64_t options_hash;  // of the rest of a YAML entry
     const Backend *python;  // its back end, if that is written in Python
     NodeVec route;          // the calls that lead to it, outermost first
     bool is_overriding;     // it is made inside one of the back end's `overriding_functions`
+    bool passes_key_set;    // the function gets the dispatch keys before its arguments
     bool is_native;         // it reuses PyTorch's own kernel
     bool is_yielding;       // it is made only if the operator has no kernel yet
 } Registration;

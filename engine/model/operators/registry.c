@@ -64,6 +64,8 @@ static void add_listed(Arena *arena, Listed *listed, RegistrationVec registratio
         index_under(arena, &listed->by_function, registration->function_name, registration);
         if (registration->function_name.len)
             continue;
+        index_under(arena, &listed->by_function, node_name(registration->wrapped.node),
+                    registration);
         FOR_DESCENDANT(node, registration->callable.node) {
             if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
                 index_under(arena, &listed->by_function, node->name, registration);
@@ -115,6 +117,22 @@ const Registration *registry_opaque(Codebase *codebase, const Backend *backend)
     FOR_EACH(each, nameless) {
         if ((*each)->python == backend && (*each)->purpose != PURPOSE_DECLARATION)
             return *each;
+    }
+    return NULL;
+}
+
+const Registration *registry_opaque_naming(Codebase *codebase, Str family, Str function)
+{
+    StrVec paths = registry_library_files(codebase);
+    FOR_EACH(path, paths) {
+        if (!codebase_has_word(codebase, *path, family)
+            && !codebase_has_word(codebase, *path, function))
+            continue;
+        RegistrationVec in_file = registry_in_file(codebase, *path);
+        FOR_EACH(each, in_file) {
+            if (!(*each)->schema.len && str_eq((*each)->function_name, function))
+                return *each;
+        }
     }
     return NULL;
 }

@@ -26,6 +26,9 @@ StrVec registry_library_files(Codebase *codebase);
 // One in Python whose name could not be worked out, so that it may be any; NULL if there is none.
 const Registration *registry_opaque(Codebase *codebase, const Backend *backend);
 
+// The same in C++, where its function is known.
+const Registration *registry_opaque_naming(Codebase *codebase, Str family, Str function);
+
 // Whether the revision has a YAML file of operators.
 bool registry_has_lists(Codebase *codebase);
 

@@ -1,5 +1,7 @@
 #include "engine/model/operators/unit.h"
 
+#include <ctype.h>
+
 #include "engine/base/quick_hash.h"
 #include "engine/model/operators/layout.h"
 #include "engine/syntax/shape.h"
@@ -261,4 +263,13 @@ uint32_t definition_line(const Node *node)
         last = decorator;
     bool is_python = node->tree->language == LANG_PYTHON;
     return last && is_python ? node->tree->tokens.items[last->end_token].line : node_line(node);
+}
+
+bool name_is_macro(Str name)
+{
+    for (size_t i = 0; i < name.len; i++) {
+        if (islower((unsigned char)name.ptr[i]))
+            return false;
+    }
+    return name.len > 0;
 }

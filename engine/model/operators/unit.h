@@ -35,6 +35,9 @@ const Unit *unit_at(Codebase *codebase, Site site);
 // The line of a definition's name, which decorators may push down.
 uint32_t definition_line(const Node *node);
 
+// By its spelling: it has no small letter.
+bool name_is_macro(Str name);
+
 // Equal for equal code, whatever its comments, docstrings and layout.
 uint64_t code_hash(const Node *node);
 

@@ -18,6 +18,7 @@ operators:
         exports: [/torch_sipu/backends/AI/ops/**/__init__.py]
         overriding_functions: [_prefer_ai_kernels]
         registration_line: *impl
+    package: [/torch_sipu/]
     device_keys: {sipu: PrivateUse1}
     operator_decorators: [sipu_verify, cpu_fallback, triton_preprocess]
     supplied_by: {triton_preprocess: [out]}
