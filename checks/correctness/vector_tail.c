@@ -1,5 +1,6 @@
 // A vector path and its scalar path must compute the same, and between them cover every element.
 #include "engine/check.h"
+#include "engine/model/vectors/doubts.h"
 #include "engine/model/vectors/pairs.h"
 
 static const char *message_for(const PathPair *pair)
@@ -7,6 +8,7 @@ static const char *message_for(const PathPair *pair)
     static const char *const messages[] = {
         [FORMULAS_UNSURE] = "not-comparable",
         [FORMULAS_DIFFER_IN_PLACE] = "place-differs",
+        [FORMULAS_DIFFER_IN_OFFSET] = "operand-differs",
         [FORMULAS_DIFFER_IN_PRECISION] = "precision-differs",
         [FORMULAS_DIFFER_IN_CONSTANT] = "constant-differs",
         [FORMULAS_DIFFER_IN_FUNCTION] = "function-differs",
@@ -58,13 +60,35 @@ static const PathPair *first_difference(PathPairVec pairs)
     return shown;
 }
 
-static void report_seam(CheckContext *cx, const VectorLoop *found, Seam seam)
+// False if the claim is proven, and so is left to the caller to report.
+static bool report_doubt(CheckContext *cx, const TranslationUnit *unit, const VectorLoop *found,
+                         Claim claim)
+{
+    const Node *doubt = vector_loop_doubt(cx->scratch, unit, found, claim);
+    if (!doubt)
+        return false;
+    check_report(cx, &(Report){
+                         .message = claim == CLAIM_NO_TAIL ? "remainder-unknown" : "work-shared",
+                         .at = found->loop,
+                         .args = {{"code", node_excerpt(cx->scratch, doubt)},
+                                  {"code_line", check_number(cx, node_line(doubt))}},
+                     });
+    return true;
+}
+
+static void report_seam(CheckContext *cx, const TranslationUnit *unit, const VectorLoop *found,
+                        Seam seam)
 {
     static const char *const messages[] = {
         [SEAM_GAP] = "tail-starts-late",         [SEAM_OVERLAP] = "tail-starts-early",
         [SEAM_OUT_OF_STEP] = "tail-out-of-step", [SEAM_ENDS_DIFFER] = "ends-differ",
         [SEAM_ONE_TOO_MANY] = "tail-ends-late",  [SEAM_OTHER_LENGTH] = "other-length",
+        [SEAM_NEVER_RUNS] = "tail-never-runs",
     };
+    bool leaves_out = seam == SEAM_GAP || seam == SEAM_ENDS_DIFFER || seam == SEAM_NEVER_RUNS
+                      || seam == SEAM_OUT_OF_STEP;
+    if (leaves_out && report_doubt(cx, unit, found, CLAIM_TAIL_LACKS))
+        return;
     check_report(cx, &(Report){
                          .message = messages[seam],
                          .at = found->tail,
@@ -81,34 +105,50 @@ static void compare_with_tail(CheckContext *cx, const TranslationUnit *unit,
     bool is_counted = found->remainder == REMAINDER_HANDLED;
     // Addresses show where the two loops meet only if both use them alike.
     if (!shown && found->meeting.seam != SEAM_SOUND)
-        report_seam(cx, found, found->meeting.seam);
+        report_seam(cx, unit, found, found->meeting.seam);
     else if (found->meeting.ends_differ)
-        report_seam(cx, found, SEAM_ENDS_DIFFER);
+        report_seam(cx, unit, found, SEAM_ENDS_DIFFER);
     else if (!shown)
         give_evidence(cx, "tail-agrees", found->loop);
     else if (is_counted && (shown->likeness == FORMULAS_UNSURE || !shown->scalar))
         give_evidence(cx, "needs-no-tail", found->loop);
-    else
+    else if (shown->likeness == FORMULAS_UNSURE
+             || !report_doubt(cx, unit, found,
+                              shown->scalar ? CLAIM_PATHS_DIFFER : CLAIM_TAIL_LACKS))
         report_pair(cx, shown, shown->scalar_node);
 }
 
-static void judge_loop(CheckContext *cx, const TranslationUnit *unit, const Node *loop)
+static void report_remainder(CheckContext *cx, const TranslationUnit *unit, const VectorLoop *found)
 {
     static const char *const messages[] = {
         [REMAINDER_DROPPED] = "no-tail",
         [REMAINDER_OVERRUN] = "overrun",
         [REMAINDER_PADDED] = "needs-padding",
     };
+    if (found->remainder != REMAINDER_PADDED && report_doubt(cx, unit, found, CLAIM_NO_TAIL))
+        return;
+    if (found->remainder == REMAINDER_DROPPED && found->single_step)
+        check_report(cx, &(Report){.message = "tail-takes-one", .at = found->single_step});
+    else
+        check_report(cx, &(Report){.message = messages[found->remainder], .at = found->loop});
+}
+
+static void judge_loop(CheckContext *cx, const TranslationUnit *unit, const Node *loop)
+{
     VectorLoop found;
     if (!vector_loop_find(&found, cx->scratch, unit, loop)
         || !vector_loop_share_tail(&found, cx->scratch, unit))
         return;
-    if (found.tail)
+    if (found.buffer_with_gaps.len)
+        check_report(cx, &(Report){.message = "step-skips",
+                                   .at = loop,
+                                   .args = {{"place", found.buffer_with_gaps}}});
+    else if (found.tail)
         compare_with_tail(cx, unit, &found);
     else if (found.remainder == REMAINDER_HANDLED)
         give_evidence(cx, "needs-no-tail", loop);
     else
-        check_report(cx, &(Report){.message = messages[found.remainder], .at = loop});
+        report_remainder(cx, unit, &found);
 }
 
 static void judge_call(CheckContext *cx, const TranslationUnit *unit, const Node *call)

@@ -1,9 +1,11 @@
 // A new or rewritten device kernel must use the vector units where its dtypes and access allow.
 #include "engine/check.h"
+#include "engine/model/vectors/hidden_paths.h"
 #include "engine/model/vectors/vector_level.h"
 
 // NULL if the kernel is as fast as it is asked to be.
-static const char *shortfall(CheckContext *cx, const Vectorization *found, KernelAge age)
+static const char *shortfall(CheckContext *cx, const Vectorization *found, KernelAge age,
+                             const Node *hidden_path)
 {
     if (found->level == LEVEL_VECTOR_ENTRY) {
         DtypeSet served =
@@ -20,6 +22,8 @@ static const char *shortfall(CheckContext *cx, const Vectorization *found, Kerne
         return "unknown-dtypes";
     if (!found->is_launched)
         return "scalar-helper";
+    if (hidden_path)
+        return "hidden-path";
     return node_is_loop(found->place.node) ? "scalar-loop" : "scalar-entry";
 }
 
@@ -50,7 +54,9 @@ static void judge_kernel(CheckContext *cx, const DeviceKernel *kernel)
                    setting_number(cx->settings, "rewritten_share"));
     if (age == KERNEL_UNCHANGED)
         return;
-    const char *message = shortfall(cx, &found, age);
+    const Node *hidden_path =
+        found.level == LEVEL_SCALAR ? kernel_hidden_path(cx->scratch, kernel) : NULL;
+    const char *message = shortfall(cx, &found, age, hidden_path);
     Str place = check_place(cx, found.place.path, node_line(found.place.node));
     if (!message) {
         check_evidence(cx, "vectorized", TEXT_ARGS({"kernel", kernel->name}, {"place", place}));
@@ -67,6 +73,7 @@ static void judge_kernel(CheckContext *cx, const DeviceKernel *kernel)
                          {"entry", call_name(found.place.node)},
                          {"place", place},
                          {"dtypes", dtypes_text(cx->scratch, found.dtypes)},
+                         {"code", node_excerpt(cx->scratch, hidden_path)},
                          {"math", found.scalar_only}},
             });
 }

@@ -23,9 +23,19 @@ vectors:
   reductions: ["reduce_*", "vec_reduce_*", "horizontal_*", hsum, hmax, hmin, sum]
   # Calls in a loop that compute nothing.
   without_effect: ["*CHECK*", "*ASSERT*", assert, static_assert, "*prefetch*"]
-  # Calls that give another value each time, although their arguments stay the same.
-  draws: [rand, "rand_*", "*random*", "*curand*", "*uniform*", "*normal", "*bernoulli*", "*rng", gen,
-          generator, engine, dist, distribution, next, "next_*"]
+  # Calls that only read a property, or make a value or a tensor with no padding. Any other call
+  # that a length or a buffer passes through may round it to whole vectors.
+  plain_calls: [numel, size, sizes, dim, stride, strides, options, scalar_type, "*dtype", device,
+                defined, has_value, value, value_or, "is_*contiguous", to, toFloat, toDouble, toInt, toLong, item,
+                contiguous, clone, expand, expand_as, view, reshape, flatten, empty, zeros, "*_like",
+                "resize_*", maybe_wrap_dim, irange, min, max, lowest, infinity, epsilon, quiet_NaN,
+                __syncthreads]
+  # Calls that run their last argument on parts of the range that their first two give.
+  range_loops: [parallel_for]
+  # Library functions that are given the data, but are no vector path for it.
+  scalar_helpers: ["std::*", memset, memcpy, "*Memset*", "*Memcpy*", "*Malloc*", "*Free", "isIter*"]
+  # The types that stand for all operands of an element-wise kernel.
+  iterators: [TensorIterator, TensorIteratorBase]
   # Names that convert when called, although the file does not declare them.
   element_types: [scalar_t, index_t, Half, BFloat16, half, opmath_t, acc_t, accscalar_t, "int*_t",
                   "uint*_t", size_t]

@@ -68,6 +68,21 @@ items:
         effect: wrong-output
         text: "the vector loop stops at the last whole vector, and nothing processes the remaining elements."
         action: "Add a scalar tail or a counted last step, or check that the length divides by the vector width."
+      step-skips:
+        status: FAIL
+        effect: wrong-output
+        text: "each step of the vector loop moves past more elements of `{place}` than its vectors take."
+        action: "Give each vector of the step its own offset in `{place}`, or shorten the step."
+      tail-takes-one:
+        status: FAIL
+        effect: wrong-output
+        text: "only the first of the elements that the vector loop leaves is processed."
+        action: "Make this statement a loop over all remaining elements."
+      tail-never-runs:
+        status: FAIL
+        effect: wrong-output
+        text: "the tail takes no step, also where the vector loop (line {vector_line}) leaves elements."
+        action: "Run the tail from where the loop on line {vector_line} stops to the full length."
       tail-starts-late:
         status: FAIL
         effect: wrong-output
@@ -105,6 +120,14 @@ items:
         status: WARN
         text: "could not verify that the buffers are padded: the last step takes a whole vector, also where fewer elements are left."
         action: "Give the last load and store a count, or check by hand that each buffer has room for a whole vector."
+      remainder-unknown:
+        status: WARN
+        text: "could not verify what becomes of the elements that do not fill a vector: the loop has no tail, and it depends on `{code}` (line {code_line})."
+        action: "Check by hand that the length divides by the vector width, or that other code takes the remaining elements."
+      work-shared:
+        status: WARN
+        text: "could not verify the tail of the vector loop: the two do not match by themselves, but `{code}` (line {code_line}) works on the same elements."
+        action: "Check by hand that every element gets the same treatment, line {code_line} included."
       not-comparable:
         status: WARN
         text: "could not verify that `{vector}` (line {vector_line}) and `{scalar}` (line {scalar_line}) give the same result."

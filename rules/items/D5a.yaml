@@ -43,6 +43,10 @@ items:
         status: WARN
         text: "the device function `{kernel}` walks contiguous {dtypes} elements one at a time."
         action: "Unless it is only a fallback, rewrite the loop at `{place}` as a vector loop with a tail."
+      hidden-path:
+        status: WARN
+        text: "could not verify that `{kernel}` has a vector path: the code at `{place}` is scalar, and what `{code}` does is not known."
+        action: "Check by hand that `{code}` runs on vectors, or name it under `vectors.helpers`."
       unknown-dtypes:
         status: WARN
         text: "could not verify whether the scalar `{kernel}` could be vectorised: its dtypes are not stated."

@@ -162,6 +162,30 @@ NodeVec callable_bodies(Arena *arena, const TranslationUnit *unit, const Node *e
     return methods_named(&resolver, class_of_value(&resolver, value), S("operator()"));
 }
 
+const Node *outermost_function(const Node *node)
+{
+    const Node *function = node;
+    for (const Node *outer = node_function(node); outer; outer = node_function(outer))
+        function = outer;
+    return function;
+}
+
+NodeVec function_uses(Arena *arena, const Node *function)
+{
+    NodeVec uses = {0};
+    bool is_lambda = node_is(function, NODE_LAMBDA);
+    if (is_lambda && function->parent->kind != NODE_VARIABLE) {
+        VEC_PUSH(arena, &uses, function);
+        return uses;
+    }
+    const Var *var = node_var(is_lambda ? function->parent : function);
+    for (size_t i = 0; var && i < var->mentions.count; i++) {
+        if (var->mentions.items[i]->kind == NODE_NAME)
+            VEC_PUSH(arena, &uses, var->mentions.items[i]);
+    }
+    return uses;
+}
+
 bool function_takes_vectors(const TranslationUnit *unit, const Node *function)
 {
     FOR_ROLE(parameter, function, ROLE_PARAMETER) {

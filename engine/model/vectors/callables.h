@@ -7,6 +7,12 @@
 // The lambda, or each overload that has a body; empty if it is not known.
 NodeVec callable_bodies(Arena *arena, const TranslationUnit *unit, const Node *expression);
 
+// The function or lambda around a node that lies in no other; the node itself if there is none.
+const Node *outermost_function(const Node *node);
+
+// The expressions of its file that stand for a function or lambda: as a callee, or handed on.
+NodeVec function_uses(Arena *arena, const Node *function);
+
 bool function_takes_vectors(const TranslationUnit *unit, const Node *function);
 
 // The one that takes vectors, or the one that takes none; NULL if that leaves a choice.

@@ -143,8 +143,7 @@ static const Formula *unknown_function(Machine *machine, const Node *call, const
 {
     const Node *callee = node_child(call, ROLE_CALLEE);
     Formula function = {FORMULA_OPERATION, name_last_part(call_name(call)), .is_function = true};
-    bool depends_on_step = !machine->is_outside && is_listed(machine, "draws", call);
-    function.has_index = depends_on_step;
+    bool depends_on_step = false;
     for (size_t i = 0; i < operands->count; i++) {
         const Formula *operand = operands->items[i];
         // The two halves of a widened vector are one element.
@@ -198,13 +197,22 @@ static bool is_count(Machine *machine, const Node *argument)
     return argument && machine_evaluate(machine, argument)->kind != FORMULA_WIDTH;
 }
 
+// For the access that was made last, unless it went to a scratch array.
+static void note_vector_type(Machine *machine, const Formula *pointer, Type type)
+{
+    if (machine->accesses.count && VEC_LAST(machine->accesses).pointer == pointer)
+        VEC_LAST(machine->accesses).vector_type = machine_vector_type(machine, type);
+}
+
 static const Formula *vector_load(Machine *machine, const Node *call, Str element)
 {
     machine->uses_vectors = true;
     if (is_count(machine, call_argument(call, 1)))
         machine->counts_lanes = true;
     const Node *address = call_argument(call, 0);
-    const Formula *value = machine_load(machine, machine_pointer_to(machine, address), address);
+    const Formula *pointer = machine_pointer_to(machine, address);
+    const Formula *value = machine_load(machine, pointer, address);
+    note_vector_type(machine, pointer, type_of_qualifier(call->first_child));
     const Formula *held = formula_convert(machine->arena, value, element);
     if (value->kind == FORMULA_LOAD && str_is(value->type, "float") && held->rounded_to.len)
         machine->float_type = element;
@@ -219,7 +227,9 @@ static const Formula *vector_store(Machine *machine, const Node *call)
     if (is_count(machine, call_argument(call, receiver ? 1 : 2)))
         machine->counts_lanes = true;
     const Formula *value = machine_evaluate(machine, receiver ? receiver : call_argument(call, 1));
-    machine_store(machine, machine_pointer_to(machine, call_argument(call, 0)), value, call);
+    const Formula *pointer = machine_pointer_to(machine, call_argument(call, 0));
+    machine_store(machine, pointer, value, call);
+    note_vector_type(machine, pointer, var_type(node_var(receiver)));
     return value;
 }
 

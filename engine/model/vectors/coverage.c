@@ -140,6 +140,24 @@ static bool takes_one_more(const Handover *handover, Sample sample)
            && !shorter.has_failed;
 }
 
+// The vector loop takes no step for the elements that are left over, and the tail takes none
+// either.
+static bool never_runs(const Handover *handover, Sample whole)
+{
+    Sample shortest = whole;
+    int64_t vector_steps = run_walk(&shortest, &handover->vector_walk);
+    for (int64_t left = 1; left < FEWEST_LANES; left++) {
+        Sample sample = whole;
+        sample.length_value += left;
+        if (run_walk(&sample, &handover->vector_walk) != vector_steps
+            || run_walk(&sample, &handover->tail_walk) != 0 || sample.has_failed)
+            return false;
+    }
+    Sample longer = whole;
+    longer.length_value *= 2;
+    return run_walk(&longer, &handover->vector_walk) > vector_steps;
+}
+
 static Meeting meeting_for_width(const Handover *handover, Str length, int64_t lanes)
 {
     Sample whole = {lanes, length, SAMPLE_LENGTH, SAMPLE_OTHER};
@@ -155,6 +173,8 @@ static Meeting meeting_for_width(const Handover *handover, Str length, int64_t l
         if (meeting.seam != SEAM_SOUND)
             return meeting;
     }
+    if (never_runs(handover, whole))
+        return (Meeting){SEAM_NEVER_RUNS};
     return (Meeting){takes_one_more(handover, whole) ? SEAM_ONE_TOO_MANY : SEAM_SOUND};
 }
 

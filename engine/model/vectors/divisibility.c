@@ -1,6 +1,8 @@
 // Whether the length of a vector loop is checked to fill whole vectors.
 #include <math.h>
 
+#include "engine/model/flow/definitions.h"
+#include "engine/model/flow/shapes.h"
 #include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/loop_search.h"
 #include "engine/model/vectors/samples.h"
@@ -11,14 +13,6 @@ enum {
     LONGEST_STEP = 256,
     MAX_CALLERS = 32,
 };
-
-static const Node *outermost_function(const Node *node)
-{
-    const Node *function = node;
-    for (const Node *outer = node_function(node); outer; outer = node_function(outer))
-        function = outer;
-    return function;
-}
 
 // `n % width` or `n & (width - 1)`. `rows % 2` and a test of an address's alignment say nothing
 // about the length.
@@ -73,8 +67,47 @@ static bool names_a_whole_length(const LoopSearch *search, const Node *test)
     return false;
 }
 
+// The same variable, or the same question to a tensor: `size(-1)`.
+static bool are_one_length(const LoopSearch *search, const Node *checked, const Node *source)
+{
+    if (checked->kind == NODE_NAME)
+        return checked->var && checked->var == source->var && checked->role != ROLE_OBJECT;
+    if (!call_receiver(checked) || !call_receiver(source))
+        return false;
+    const Node *dimension = call_argument(source, 0);
+    // The number of all elements is a multiple of each size.
+    if (!dimension)
+        return str_is(search_value(search, source)->type, "int")
+               || str_eq(call_name(checked), call_name(source));
+    return call_argument(checked, 0) && same_tokens(call_argument(checked, 0), dimension);
+}
+
+static bool is_among(const LoopSearch *search, const Sources *sources, const Node *checked)
+{
+    FOR_EACH(expression, sources->parts) {
+        FOR_DESCENDANT(source, *expression) {
+            if (are_one_length(search, checked, source))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_about_the_length(const LoopSearch *search, const Node *test)
+{
+    Sources sources = search_length_sources(search, true);
+    FOR_DESCENDANT(part, node_child(test, ROLE_LEFT)) {
+        if (is_among(search, &sources, part)
+            || is_among(search, &sources, resolved_value(search->body.codebase, part)))
+            return true;
+    }
+    return false;
+}
+
 // Anywhere but in the making of the loop's own bound: a check, a branch or a prologue.
-static bool asks_about_divisibility(const LoopSearch *search, const Node *function)
+// Without `other_check`, a question about any length counts.
+static bool asks_about_divisibility(const LoopSearch *search, const Node *function,
+                                    const Node **other_check)
 {
     FOR_DESCENDANT(part, function) {
         if (part->kind != NODE_BINARY || node_contains(search->loop, part))
@@ -82,8 +115,11 @@ static bool asks_about_divisibility(const LoopSearch *search, const Node *functi
         bool is_asked =
             is_tested(part)
             || (node_is(part->parent, NODE_VARIABLE) && is_heeded(search, part->parent));
-        if ((is_asked && is_remainder(search, part)) || names_a_whole_length(search, part))
+        if (!(is_asked && is_remainder(search, part)) && !names_a_whole_length(search, part))
+            continue;
+        if (!other_check || is_about_the_length(search, part))
             return true;
+        *other_check = part;
     }
     return false;
 }
@@ -98,16 +134,17 @@ static bool holds_loop(const Node *function)
 }
 
 // In its own code, or in a predicate or a checking helper that it calls.
-static bool checks_divisibility(const LoopSearch *search, const Node *function)
+static bool checks_divisibility(const LoopSearch *search, const Node *function,
+                                const Node **other_check)
 {
-    if (asks_about_divisibility(search, function))
+    if (asks_about_divisibility(search, function, other_check))
         return true;
     FOR_DESCENDANT(call, function) {
         if (call->kind != NODE_CALL || call_receiver(call))
             continue;
         NodeVec helpers = callable_bodies(search->arena, search->unit, call->first_child);
         FOR_EACH(helper, helpers) {
-            if (!holds_loop(*helper) && asks_about_divisibility(search, *helper))
+            if (!holds_loop(*helper) && asks_about_divisibility(search, *helper, NULL))
                 return true;
         }
     }
@@ -204,12 +241,12 @@ static void add_users(Arena *arena, NodeVec *functions, const Node *function)
     }
 }
 
-bool search_length_is_checked(const LoopSearch *search)
+bool search_length_is_checked(const LoopSearch *search, const Node **other_check)
 {
     NodeVec functions = {0};
     VEC_PUSH(search->arena, &functions, outermost_function(search->loop));
     for (size_t i = 0; i < functions.count; i++) {
-        if (checks_divisibility(search, functions.items[i]))
+        if (checks_divisibility(search, functions.items[i], other_check))
             return true;
         add_users(search->arena, &functions, functions.items[i]);
     }

@@ -56,6 +56,20 @@ Str machine_element_type(const Machine *machine, Type type)
     return name_last_part(type.name);
 }
 
+Str machine_vector_type(const Machine *machine, Type type)
+{
+    if (!type_is_vector(machine->codebase, type) || !type.node)
+        return (Str){0};
+    return node_text(type.node);
+}
+
+static Type owner_of(const Machine *machine, const Node *name)
+{
+    return node_is(name, NODE_MEMBER)
+               ? expression_type(machine->codebase, node_child(name, ROLE_OBJECT))
+               : type_of_qualifier(name);
+}
+
 static bool names_width(const Machine *machine, const Node *name)
 {
     Str last = name_last_part(node_name(name));
@@ -63,16 +77,16 @@ static bool names_width(const Machine *machine, const Node *name)
         return false;
     if (is_scratch_array(machine, node_var(node_child(name, ROLE_OBJECT))))
         return true;
-    Type owner = node_is(name, NODE_MEMBER)
-                     ? expression_type(machine->codebase, node_child(name, ROLE_OBJECT))
-                     : type_of_qualifier(name);
-    return type_is_vector(machine->codebase, owner);
+    return type_is_vector(machine->codebase, owner_of(machine, name));
 }
 
 static const Formula *width(Machine *machine, const Node *node)
 {
     Str code = node_excerpt(machine->arena, node);
-    return formula_new(machine->arena, (Formula){FORMULA_WIDTH, code, .type = S("int")});
+    const Node *name = node_is(node, NODE_CALL) ? node->first_child : node;
+    Str owner = machine_vector_type(machine, owner_of(machine, name));
+    return formula_new(machine->arena,
+                       (Formula){FORMULA_WIDTH, code, .type = S("int"), .owner = owner});
 }
 
 static const Formula *name_value(Machine *machine, const Node *name)
@@ -120,7 +134,14 @@ static const Formula *call_value(Machine *machine, const Node *call)
         return width(machine, call);
     }
     const Formula *value = machine_call(machine, call);
-    return value ? value : machine_opaque(machine, call);
+    if (value)
+        return value;
+    if (!machine->unknown_call
+        && !setting_lists_qualified(machine->settings, "plain_calls", call_name(call))
+        && !setting_lists_qualified(machine->settings, "data_pointers", call_name(call))
+        && !setting_lists_qualified(machine->settings, "without_effect", call_name(call)))
+        machine->unknown_call = call;
+    return machine_opaque(machine, call);
 }
 
 static const Formula *evaluate(Machine *machine, const Node *node)

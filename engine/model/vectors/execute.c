@@ -294,6 +294,7 @@ const Formula *machine_apply(Machine *machine, const Node *function, const Formu
     machine->uses_vectors = callee.uses_vectors;
     machine->counts_lanes = callee.counts_lanes;
     machine->float_type = callee.float_type;
+    machine->unknown_call = callee.unknown_call;
     machine->inner_start = callee.inner_start;
     if (callee.obstacle)
         return NULL;

@@ -1,4 +1,6 @@
 // How the number of steps of a vector loop depends on the values that bound it.
+#include <math.h>
+
 #include "engine/model/vectors/loop_search.h"
 #include "engine/model/vectors/samples.h"
 
@@ -6,6 +8,8 @@ enum {
     SAMPLE_LANES = 16,
     LONG_LENGTH = 200,
     UNKNOWN_STEPS = -1,
+    MAX_DEPTH = 12,
+    MAX_LENGTH = 1 << 24,
 };
 
 static int64_t count_steps(const Walk *walk, Str length, int64_t value, int64_t other_value)
@@ -70,14 +74,46 @@ static bool has_fixed_bound(const LoopSearch *search)
     return lengths.count == 0 && steppers->count == 1 && !steppers->items[0].goes_down;
 }
 
+static double largest_constant(const Formula *formula)
+{
+    double largest = formula->kind == FORMULA_CONSTANT ? formula->value : 0;
+    for (size_t i = 0; formula->depth <= MAX_DEPTH && i < formula->operand_count; i++)
+        largest = fmax(largest, largest_constant(formula->operands[i]));
+    return largest;
+}
+
+// A bound may be one off the length, as in `i <= 95` and `i < 96 - 7`.
+static bool step_divides(const Walk *walk, int64_t lanes)
+{
+    Sample sample = {lanes};
+    int64_t step = sample_value(&sample, walk->steps.items[0].value);
+    int64_t start = sample_value(&sample, walk->starts.items[0].value);
+    double length = largest_constant(walk->condition);
+    if (sample.has_failed || step <= 0 || length < (double)step || length > MAX_LENGTH)
+        return true;
+    int64_t distance = (int64_t)length - start;
+    int64_t slack = formula_is(walk->condition, ">") ? -1 : 1;
+    return distance % step == 0 || (distance + slack) % step == 0;
+}
+
+static Extent fixed_extent(const Walk *walk)
+{
+    if (walk->steps.count != 1 || walk->starts.count != 1 || walk->condition->has_unknown_origin
+        || walk->starts.items[0].value->kind != FORMULA_CONSTANT
+        || step_divides(walk, SAMPLE_LANES))
+        return EXTENT_WHOLE;
+    return step_divides(walk, FEWEST_LANES) ? EXTENT_BY_WIDTH : EXTENT_OPEN;
+}
+
 Extent search_extent(const LoopSearch *search)
 {
-    if (has_fixed_bound(search))
-        return EXTENT_WHOLE;
     Machine machine = machine_new(search->arena, search->unit);
     machine_enter_loop(&machine, search->loop);
     Walk walk;
-    if (!walk_read(&walk, &machine, search->loop, NULL))
+    bool is_read = walk_read(&walk, &machine, search->loop, NULL);
+    if (has_fixed_bound(search))
+        return is_read ? fixed_extent(&walk) : EXTENT_WHOLE;
+    if (!is_read)
         return EXTENT_OPEN;
     StrVec lengths = lengths_in_moves(search->arena, walk.starts);
     add_lengths(search->arena, &lengths, walk.condition);

@@ -56,6 +56,7 @@ const Formula *formula_new(Arena *arena, Formula formula)
     formula.has_width |= formula.kind == FORMULA_WIDTH;
     formula.has_carried |= formula.kind == FORMULA_CARRIED;
     formula.has_load |= formula.kind == FORMULA_LOAD;
+    formula.has_unknown_origin = formula.kind == FORMULA_SYMBOL && formula.origin == ORIGIN_UNKNOWN;
     formula.is_compound |= formula.kind == FORMULA_UNKNOWN || formula.is_function;
     if (formula.kind == FORMULA_UNKNOWN)
         formula.unknowns = UINT64_MAX;
@@ -72,6 +73,7 @@ const Formula *formula_new(Arena *arena, Formula formula)
         formula.has_width |= operand->has_width;
         formula.has_carried |= operand->has_carried;
         formula.has_load |= operand->has_load;
+        formula.has_unknown_origin |= operand->has_unknown_origin;
         formula.is_compound |= operand->is_compound;
         if (operand->depth >= formula.depth)
             formula.depth = operand->depth + 1;

@@ -27,6 +27,13 @@ enum {
     FEWEST_LANES = 4, // that a vector of floats has
 };
 
+// What is known of where a symbol's value comes from.
+typedef enum {
+    ORIGIN_UNKNOWN,  // it may equal any other value
+    ORIGIN_GIVEN,    // a parameter, a member or a property of one: not the same as another of them
+    ORIGIN_MEASURED, // what a loop counts or sums: not the same as anything else
+} Origin;
+
 // A pointer, less what only moves it along with the loop.
 typedef struct {
     const Formula *pointer; // in full
@@ -35,6 +42,8 @@ typedef struct {
     Str stride;         // the key of the run-time value that the loop's position is multiplied by
     Str view;           // the type that a cast gives its elements, if there is one
     uint64_t offset;    // a hash of the terms that stay fixed
+    uint64_t vague;     // a hash of those among them whose origin is unknown
+    Str vector_type;    // that is loaded or stored there, if it is known
     double vector;      // which vector of an unrolled step it is
     unsigned positions; // how many of its terms come from the loop's counters and bounds
     bool varies;        // with the loop
@@ -44,7 +53,9 @@ typedef struct {
     bool is_table;      // one that lists its values, each of which is a variable of its own
     bool is_per_step;   // one that each step declares anew
     bool is_distinct;   // a parameter or a tensor's data, and so no other pointer in disguise
-    bool is_unplaced;   // a variable that is set more than once, and so may point anywhere
+    bool is_unplaced;   // its origin is unknown, so it may point anywhere
+    bool is_writable;
+    bool may_be_object; // it is indexed, but not known to be a pointer: it may have strides
 } Address;
 
 struct Formula {
@@ -64,7 +75,8 @@ struct Formula {
 
     Str float_type; // for a condition: the type that is float where it holds
 
-    Str owner;           // for a symbol that a getter gives: the key of its object
+    Origin origin;       // of a symbol
+    Str owner;           // for a getter's symbol, the key of its object; for a width, its type
     Str variable;        // that holds it, to stand for it in a long text
     Str scalar_function; // as spelt, if a scalar function computes it
     bool is_function;
@@ -78,6 +90,7 @@ struct Formula {
     bool has_width;
     bool has_carried;
     bool has_load;
+    bool has_unknown_origin;
     bool is_compound;  // beyond plain arithmetic: a function, a choice or an unknown
     uint64_t unknowns; // a bit for each function of unknown meaning; all bits for unknown code
     unsigned depth;
@@ -119,7 +132,8 @@ Str formula_text(Arena *arena, const Formula *formula, bool shows_types);
 typedef enum {
     FORMULAS_SAME,
     FORMULAS_UNSURE,
-    FORMULAS_DIFFER_IN_PLACE, // the same value is stored elsewhere
+    FORMULAS_DIFFER_IN_PLACE,  // the same value is stored elsewhere
+    FORMULAS_DIFFER_IN_OFFSET, // an operand is read elsewhere in its buffer
     FORMULAS_DIFFER_IN_PRECISION,
     FORMULAS_DIFFER_IN_CONSTANT,
     FORMULAS_DIFFER_IN_FUNCTION,
@@ -133,6 +147,15 @@ Likeness formulas_compare(const Formula *a, const Formula *b);
 // The same, and where that is unsure, for each value of a flag such as `bias != nullptr`.
 // The formulas are replaced by the case in which they are least alike.
 Likeness formulas_compare_by_cases(Arena *arena, const Formula **a, const Formula **b);
+
+// Whether a name or a load may hold what `other` spells out.
+bool formula_may_stand_for(const Formula *leaf, const Formula *other);
+
+// Whether numbers are found on which the two give different results.
+bool formulas_have_witness(const Formula *a, const Formula *b);
+
+// What a comparison found, or FORMULAS_UNSURE for a difference that may be one of spelling.
+Likeness formulas_proven_likeness(Likeness likeness, const Formula *a, const Formula *b);
 
 // With each choice on `condition` made.
 const Formula *formula_assuming(Arena *arena, const Formula *formula, const Formula *condition,

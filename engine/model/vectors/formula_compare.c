@@ -155,7 +155,8 @@ static Likeness compare_operations(size_t *budget, const Formula *a, const Formu
     if (formula_is(a, "?:") && formula_is(b, "?:") && may_choose_alike(budget, a, b))
         return FORMULAS_UNSURE;
     Likeness likeness = compare_operands(budget, a, b);
-    if (likeness > FORMULAS_DIFFER_IN_PRECISION && pick_alike(budget, a, b))
+    if (likeness > FORMULAS_UNSURE && likeness != FORMULAS_DIFFER_IN_PRECISION
+        && pick_alike(budget, a, b))
         return FORMULAS_SAME;
     if (!str_eq(a->name, b->name)) {
         bool only_function_differs = a->is_function && b->is_function && likeness < FORMULAS_DIFFER;
@@ -180,7 +181,11 @@ static Likeness compare_loads(const Address *a, const Address *b)
         return FORMULAS_UNSURE;
     if (!str_eq(a->base, b->base) || a->varies != b->varies)
         return FORMULAS_DIFFER_IN_OPERAND;
-    return a->offset == b->offset ? FORMULAS_SAME : FORMULAS_DIFFER_IN_OPERAND;
+    if (a->offset == b->offset)
+        return FORMULAS_SAME;
+    if (a->vague != b->vague)
+        return FORMULAS_UNSURE;
+    return a->varies ? FORMULAS_DIFFER_IN_OFFSET : FORMULAS_DIFFER_IN_OPERAND;
 }
 
 // Two getters of one object may give one value, as `s.toFloat()` and `s.to<float>()` do.
@@ -223,19 +228,14 @@ static bool is_opaque(const Formula *formula)
     return (formula->is_function && !formula->is_known) || formula_is(formula, "?:");
 }
 
-// A named constant from a header may have any value.
-static bool may_be_equal_constants(const Formula *a, const Formula *b)
-{
-    return a->kind == FORMULA_CONSTANT && b->kind == FORMULA_SYMBOL && !b->is_known;
-}
-
 static Likeness compare(size_t *budget, const Formula *a, const Formula *b)
 {
-    if (*budget == 0 || a->kind == FORMULA_UNKNOWN || b->kind == FORMULA_UNKNOWN
-        || may_be_equal_constants(a, b) || may_be_equal_constants(b, a))
+    if (*budget == 0 || a->kind == FORMULA_UNKNOWN || b->kind == FORMULA_UNKNOWN)
         return FORMULAS_UNSURE;
     --*budget;
     Likeness likeness = compare_directly(budget, a, b);
+    if (likeness != FORMULAS_SAME && (formula_may_stand_for(a, b) || formula_may_stand_for(b, a)))
+        likeness = FORMULAS_UNSURE;
     if (likeness == FORMULAS_SAME
         || (a->kind == b->kind && str_eq(a->name, b->name) && a->operand_count == b->operand_count))
         return likeness;

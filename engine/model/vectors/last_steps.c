@@ -1,12 +1,6 @@
 // Vector steps that take the last elements: with a count, or overlapping the step before.
 #include "engine/model/vectors/loop_search.h"
 
-static bool is_call_to(const LoopSearch *search, const char *list, const Node *node)
-{
-    return node_is(node, NODE_CALL)
-           && setting_lists_qualified(search->body.settings, list, call_name(node));
-}
-
 static bool has_count(const Node *store)
 {
     return node_count(store, ROLE_ARGUMENT) > (call_receiver(store) ? 1 : 2);
@@ -14,14 +8,14 @@ static bool has_count(const Node *store)
 
 bool search_is_counted_store(const LoopSearch *search, const Node *call)
 {
-    return is_call_to(search, "stores", call) && call_receiver(call) && has_count(call)
+    return search_calls(search, "stores", call) && call_receiver(call) && has_count(call)
            && (search_speaks_of_remainder(search, call_argument(call, 0))
                || search_speaks_of_remainder(search, call_argument(call, 1)));
 }
 
 bool search_is_overlapping_store(const LoopSearch *search, const Node *call)
 {
-    return is_call_to(search, "stores", call)
+    return search_calls(search, "stores", call)
            && search_value(search, call_argument(call, 0))->has_width;
 }
 
@@ -36,12 +30,12 @@ bool search_counts_loads_only(const LoopSearch *search, const Node *step)
     bool counts_loads = false;
     bool stores_whole = false;
     FOR_DESCENDANT(part, step) {
-        bool is_store = is_call_to(search, "stores", part);
+        bool is_store = search_calls(search, "stores", part);
         if ((is_store && has_count(part)) || (part->kind == NODE_IF && part != step)
-            || is_call_to(search, "lane_counts", part))
+            || search_calls(search, "lane_counts", part))
             return false;
         stores_whole |= is_store && walks_shared_memory(search, call_argument(part, 0));
-        counts_loads |= is_call_to(search, "loads", part)
+        counts_loads |= search_calls(search, "loads", part)
                         && search_value(search, call_argument(part, 1))->has_index;
     }
     return counts_loads && stores_whole;

@@ -23,6 +23,12 @@ const Formula *search_value(const LoopSearch *search, const Node *expression)
     return machine_evaluate(&machine, expression);
 }
 
+bool search_calls(const LoopSearch *search, const char *list, const Node *node)
+{
+    return node_is(node, NODE_CALL)
+           && setting_lists_qualified(search->body.settings, list, call_name(node));
+}
+
 static bool steps_by_width(const LoopSearch *search)
 {
     FOR_EACH(stepper, search->body.steppers) {
@@ -86,9 +92,7 @@ static bool bound_has_step(const LoopSearch *search)
     return false;
 }
 
-// False if it is no vector loop.
-static bool start_search(LoopSearch *search, Arena *arena, const TranslationUnit *unit,
-                         const Node *loop)
+bool search_start(LoopSearch *search, Arena *arena, const TranslationUnit *unit, const Node *loop)
 {
     if (!node_is_loop(loop))
         return false;
@@ -109,8 +113,8 @@ static const Node *next_pass(Arena *arena, const TranslationUnit *unit, const No
         next = next->next;
     LoopSearch first;
     LoopSearch second;
-    bool are_passes = start_search(&second, arena, unit, next)
-                      && start_search(&first, arena, unit, loop) && !first.body.counts_lanes
+    bool are_passes = search_start(&second, arena, unit, next)
+                      && search_start(&first, arena, unit, loop) && !first.body.counts_lanes
                       && search_is_restarted_by(&first, next);
     return are_passes ? next : NULL;
 }
@@ -148,8 +152,9 @@ static bool hands_over_directly(const LoopSearch *search, const VectorLoop *foun
 }
 
 // For a loop that no scalar tail follows.
-static Remainder remainder_without_tail(const LoopSearch *search, Remainder so_far)
+static Remainder remainder_without_tail(const LoopSearch *search, VectorLoop *found)
 {
+    Remainder so_far = found->remainder;
     if (so_far == REMAINDER_PADDED
         || (so_far == REMAINDER_OVERRUN && search_counts_loads_only(search, search->loop)))
         return REMAINDER_PADDED;
@@ -157,8 +162,10 @@ static Remainder remainder_without_tail(const LoopSearch *search, Remainder so_f
         || (so_far == REMAINDER_OVERRUN && !steps_by_width(search)))
         return REMAINDER_HANDLED;
     Extent extent = search_extent(search);
-    if (extent == EXTENT_WHOLE || search_length_is_checked(search))
+    if (extent == EXTENT_WHOLE || search_length_is_checked(search, &found->doubt))
         return REMAINDER_HANDLED;
+    if (extent == EXTENT_BY_WIDTH)
+        found->doubt = node_child(search->loop, ROLE_CONDITION);
     return extent == EXTENT_ROUNDED_UP ? REMAINDER_PADDED : so_far;
 }
 
@@ -166,7 +173,7 @@ bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *un
                       const Node *loop)
 {
     LoopSearch search;
-    if (!start_search(&search, arena, unit, loop))
+    if (!search_start(&search, arena, unit, loop))
         return false;
     bool stops_early = search_bound_has_width(&search, loop) || bound_has_step(&search);
     *found = (VectorLoop){loop, .remainder = stops_early ? REMAINDER_DROPPED : REMAINDER_OVERRUN};
@@ -175,17 +182,19 @@ bool vector_loop_find(VectorLoop *found, Arena *arena, const TranslationUnit *un
         found->meeting = search_meeting(&search, found->tail);
     // A loop that takes a last step past the end leaves its tail nothing.
     if (found->meeting.seam == SEAM_ENDS_DIFFER && !stops_early)
-        *found = (VectorLoop){loop, .remainder = REMAINDER_OVERRUN};
+        *found = (VectorLoop){loop, .remainder = REMAINDER_OVERRUN, .futile_tail = found->tail};
     if (found->remainder == REMAINDER_DROPPED) {
         found->tail = search_tail_before(&search);
         found->remainder = found->tail ? REMAINDER_IN_TAIL : REMAINDER_DROPPED;
     }
     if (found->remainder != REMAINDER_IN_TAIL)
-        found->remainder = remainder_without_tail(&search, found->remainder);
+        found->remainder = remainder_without_tail(&search, found);
     if (!found->tail && found->remainder == REMAINDER_HANDLED)
         found->tail = search_prologue(&search);
     if (!found->tail && found->remainder == REMAINDER_HANDLED)
         found->tail = search_tail_inside(&search);
+    found->buffer_with_gaps = search_buffer_with_gaps(&search);
+    found->counts_alike = search_counts_alike(&search, found->tail);
     found->is_alone = search_is_alone(&search, found->tail);
     return true;
 }

@@ -18,6 +18,7 @@ typedef enum {
     SEAM_OUT_OF_STEP,  // it does not go on through one of the buffers element by element
     SEAM_ENDS_DIFFER,  // the vector loop can pass the end of the tail
     SEAM_ONE_TOO_MANY, // the tail takes an element past the length that the vector loop goes by
+    SEAM_NEVER_RUNS,   // the tail takes no element, however many are left
     SEAM_OTHER_LENGTH, // the two go by lengths that are not known to be equal
 } Seam;
 
@@ -36,7 +37,12 @@ typedef struct {
     const Node *tail_rows; // a loop around the tail that is not around the vector loop, or NULL
     Remainder remainder;
     Meeting meeting;
-    bool is_alone; // no other loop shares the tail
+    const Node *single_step; // a statement that takes one of the remaining elements, and no more
+    const Node *futile_tail; // a loop that is meant as the tail, and is shown not to serve
+    const Node *doubt;       // a check or a constant that may make the length divide
+    Str buffer_with_gaps;    // a step moves past more of its elements than it takes
+    bool counts_alike;       // an offset from the tail's position means what it does in the loop
+    bool is_alone;           // no other loop shares the tail
 } VectorLoop;
 
 // False if the loop does not step through memory a vector at a time.

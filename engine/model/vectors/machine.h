@@ -34,18 +34,18 @@ typedef struct {
     const Node *loop;       // NULL outside one
     const Node *first_loop; // of those entered
     const Node *left_out;   // a tail inside the loop: the arm that holds it is not run
-    bool is_outside;        // it follows a value that is set before the step
     StepperVec steppers;
     double literal_step; // if the loop's step is written as a number
     double tail_step;    // how many elements an unrolled scalar tail takes at once
     StrVec bounds;       // the keys of the symbols that tell where the loop starts and ends
 
     SlotVec slots;
-    VEC(Address) accesses;   // every load and store, scratch aside
-    const Formula *returned; // by the function being run
-    Str generic_type;        // what that function's template parameters stand for
-    const Node *obstacle;    // the first statement that could not be followed
-    bool has_continued;      // to the next step of the loop
+    VEC(Address) accesses;    // every load and store, scratch aside
+    const Formula *returned;  // by the function being run
+    Str generic_type;         // what that function's template parameters stand for
+    const Node *obstacle;     // the first statement that could not be followed
+    const Node *unknown_call; // the first whose result is only taken to be the same in each step
+    bool has_continued;       // to the next step of the loop
     bool uses_vectors;
     bool counts_lanes;  // a load or store is given a count or a mask
     Str float_type;     // a type that floats are loaded as, which is then float: no load narrows
@@ -63,6 +63,8 @@ const Node *loop_around(const Node *node);
 const Node *loop_start(const Node *loop);
 Stepper stepper_in(const Node *node); // without a variable if the node is no step
 const Formula *stepper_amount(Machine *machine, const Stepper *stepper); // negative going down
+// The machine gives a counter one value for the whole step: the one that it starts the step with.
+bool stepper_is_read_after_its_step(const Stepper *stepper, const Node *loop);
 bool steppers_hold(StepperVec steppers, const Var *var);
 bool var_is_used_as_index(const Var *var);
 bool machine_steps(const Machine *machine, const Var *var);
@@ -105,6 +107,12 @@ Address machine_address(const Machine *machine, const Formula *pointer);
 
 // A test that tells float from the half types, however it is spelt; NULL for other code.
 const Formula *machine_type_test(Machine *machine, const Node *node);
+
+// The key of the symbol for a tensor's data.
+Str data_pointer_key(Arena *arena, Str tensor);
+
+// The same for two vector types only if they have the same lanes; empty for any other type.
+Str machine_vector_type(const Machine *machine, Type type);
 
 // A local array, such as the one that holds the lanes of a vector while they are worked on.
 bool is_scratch_array(const Machine *machine, const Var *var);

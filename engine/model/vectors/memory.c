@@ -137,7 +137,9 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
         address->is_table = term->address.is_table;
         address->is_per_step = term->address.is_per_step;
         address->is_distinct = term->address.is_distinct;
-        address->is_unplaced = term->address.is_unplaced;
+        address->is_unplaced = term->origin == ORIGIN_UNKNOWN && !address->is_local;
+        address->is_writable = term->address.is_writable;
+        address->may_be_object = term->address.may_be_object;
         address->varies |= term->has_index;
     } else if (term->has_index || term->has_carried) {
         address->varies = true;
@@ -151,6 +153,8 @@ static void add_term(const Machine *machine, Address *address, const Formula *te
         address->positions++;
     } else {
         address->positions += fixed_part(machine, term) == 0;
+        if (term->has_unknown_origin || term->has_load || term->unknowns)
+            address->vague += fixed_part(machine, term);
         address->offset += is_negative ? -fixed_part(machine, term) : fixed_part(machine, term);
     }
 }
@@ -262,6 +266,7 @@ static const Formula *as_pointer(Machine *machine, const Formula *formula)
     Formula pointer = *formula;
     pointer.is_pointer = true;
     pointer.type = (Str){0};
+    pointer.address.may_be_object = !pointer.address.is_distinct;
     return formula_new(machine->arena, pointer);
 }
 

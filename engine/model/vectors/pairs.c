@@ -46,26 +46,52 @@ static const Var *joined_accumulator(const Slot *vector, const StepResults *tail
     return NULL;
 }
 
-static bool is_subtracted(const Var *var)
+static bool mentions(const Node *expression, const Var *var)
 {
-    FOR_EACH(mention, var->mentions) {
-        for (const Node *user = *mention; user != node_statement(*mention); user = user->parent) {
-            if (str_is(user->name, "-") || str_is(user->name, "-="))
-                return true;
-        }
+    FOR_DESCENDANT(part, expression) {
+        if (part->var == var)
+            return true;
     }
     return false;
 }
 
-// Lanes that add what the tail subtracts may be negated before they join it.
-static bool may_join_negated(const Slot *vector, const Slot *scalar)
+static bool is_scaled_or_negated(const Node *mention, const Var *total)
 {
-    const Formula *sum = vector->value;
-    const Formula *difference = scalar->value;
-    return vector->var && scalar->var && vector->var != scalar->var && formula_is(sum, "+")
-           && formula_is(difference, "-") && difference->operand_count == 2
-           && formulas_compare(sum->operands[1], difference->operands[1]) == FORMULAS_SAME
-           && is_subtracted(vector->var);
+    const Node *statement = node_statement(mention);
+    for (const Node *part = mention; part != statement && !mentions(part, total);
+         part = part->parent) {
+        Str sign = str_without_suffix(part->parent->name, S("="));
+        if (str_is(sign, "-") || str_is(sign, "*") || str_is(sign, "/"))
+            return true;
+    }
+    return false;
+}
+
+// The lanes may be spared a factor or a sign that is applied once, before they join the tail.
+static bool joins_reworked(const Slot *vector, const Slot *scalar)
+{
+    if (!vector->var || !scalar->var || vector->var == scalar->var)
+        return false;
+    FOR_EACH(mention, vector->var->mentions) {
+        if ((*mention)->first_token >= vector->node->end_token
+            && is_scaled_or_negated(*mention, scalar->var))
+            return true;
+    }
+    return false;
+}
+
+static Likeness compare_results(Arena *arena, const Slot *vector, const Slot *scalar,
+                                PathPair *pair)
+{
+    Likeness likeness = formulas_compare_by_cases(arena, &pair->vector, &pair->scalar);
+    if (likeness != FORMULAS_SAME)
+        return joins_reworked(vector, scalar)
+                   ? FORMULAS_UNSURE
+                   : formulas_proven_likeness(likeness, pair->vector, pair->scalar);
+    if (result_is_accumulator(vector) || vector->address.offset == scalar->address.offset)
+        return FORMULAS_SAME;
+    return vector->address.vague == scalar->address.vague ? FORMULAS_DIFFER_IN_PLACE
+                                                          : FORMULAS_UNSURE;
 }
 
 // An unrolled body has several results for one of the tail's, and it may not show which
@@ -83,12 +109,7 @@ static PathPair pair_result(Arena *arena, const Slot *vector, const StepResults 
                          .scalar = scalar->value,
                          .vector_node = vector->node,
                          .scalar_node = scalar->node};
-        each.likeness = formulas_compare_by_cases(arena, &each.vector, &each.scalar);
-        if (may_join_negated(vector, scalar))
-            each.likeness = FORMULAS_UNSURE;
-        if (each.likeness == FORMULAS_SAME && !result_is_accumulator(vector)
-            && vector->address.offset != scalar->address.offset)
-            each.likeness = FORMULAS_DIFFER_IN_PLACE;
+        each.likeness = compare_results(arena, vector, scalar, &each);
         if (!pair.scalar || each.likeness < pair.likeness)
             pair = each;
     }
@@ -126,15 +147,6 @@ static void assume_float(Arena *arena, StepResults *step, Str type)
         result->value = formula_assuming(arena, result->value, is_float, true);
 }
 
-// After `k = i + 1`, `x[k - 1]` is `x[i]`.
-static bool starts_shifted(const Node *tail)
-{
-    const Node *start = loop_start(tail);
-    double shift = 0;
-    return (node_is_named(start, NODE_BINARY, "+") || node_is_named(start, NODE_BINARY, "-"))
-           && node_number(&shift, node_child(start, ROLE_RIGHT));
-}
-
 // Whether the way in which the tail is laid out may account for a difference.
 static bool may_be_arranged_otherwise(const VectorLoop *vector_loop, const StepResults *body,
                                       const StepResults *tail, Likeness likeness)
@@ -142,8 +154,8 @@ static bool may_be_arranged_otherwise(const VectorLoop *vector_loop, const StepR
     // An inner loop that starts at one has taken its first row beforehand.
     if (vector_loop->tail_rows || body->inner_start != tail->inner_start)
         return true;
-    return (likeness == FORMULAS_DIFFER_IN_OPERAND || likeness == FORMULAS_DIFFER_IN_PLACE)
-           && starts_shifted(vector_loop->tail);
+    return (likeness == FORMULAS_DIFFER_IN_OFFSET || likeness == FORMULAS_DIFFER_IN_PLACE)
+           && !vector_loop->counts_alike;
 }
 
 static PathPair tail_only(const VectorLoop *vector_loop, const Slot *stray, Likeness likeness)
@@ -201,8 +213,7 @@ PathPairVec pair_loop_with_tail(Arena *arena, const TranslationUnit *unit,
     return pairs;
 }
 
-// Whether the tail does what this loop does, and no more.
-static bool owns_tail(Arena *arena, const TranslationUnit *unit, const VectorLoop *vector_loop)
+bool vector_loop_owns_tail(Arena *arena, const TranslationUnit *unit, const VectorLoop *vector_loop)
 {
     StepResults body = step_results(arena, unit, vector_loop, vector_loop->loop);
     StepResults tail = step_results(arena, unit, vector_loop, vector_loop->tail);
@@ -222,7 +233,7 @@ bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const TranslationUn
     NodeVec passes = vector_passes(arena, unit, found->loop);
     VectorLoop last;
     if (passes.count < 2 || !vector_loop_find(&last, arena, unit, VEC_LAST(passes)) || !last.tail
-        || owns_tail(arena, unit, &last))
+        || vector_loop_owns_tail(arena, unit, &last))
         return true;
     found->earlier_passes = passes;
     found->earlier_passes.count--;
@@ -254,10 +265,11 @@ PathPairVec pair_lambdas(Arena *arena, const TranslationUnit *unit, const Node *
         } else if (scalar && formula
                    && node_count(lambda, ROLE_PARAMETER)
                           == node_count(scalar_lambda, ROLE_PARAMETER)) {
+            Likeness likeness =
+                formulas_proven_likeness(formulas_compare(formula, scalar), formula, scalar);
             VEC_PUSH(arena, &pairs,
-                     (PathPair){formulas_compare(formula, scalar), .vector = formula,
-                                .scalar = scalar, .vector_node = lambda,
-                                .scalar_node = scalar_lambda});
+                     (PathPair){likeness, .vector = formula, .scalar = scalar,
+                                .vector_node = lambda, .scalar_node = scalar_lambda});
         }
     }
     return pairs;

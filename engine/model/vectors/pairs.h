@@ -16,6 +16,10 @@ typedef struct {
 
 typedef VEC(PathPair) PathPairVec;
 
+// Whether the tail does what this loop does, and no more.
+bool vector_loop_owns_tail(Arena *arena, const TranslationUnit *unit,
+                           const VectorLoop *vector_loop);
+
 // Where one tail does the work of several passes, the last pass takes in the others. False for
 // those others, which are judged with it.
 bool vector_loop_share_tail(VectorLoop *found, Arena *arena, const TranslationUnit *unit);

@@ -123,9 +123,12 @@ static void add_later_tails(const LoopSearch *search, VectorLoop *found)
 
 static Later judge_later_loop(const LoopSearch *search, VectorLoop *found, const Node *later)
 {
-    if (never_runs(search, later))
+    if (never_runs(search, later)) {
+        found->futile_tail = later;
         return LATER_DECIDES;
+    }
     if (redoes_the_start(search, later)) {
+        found->futile_tail = later;
         found->remainder = REMAINDER_DROPPED;
         return LATER_DECIDES;
     }
@@ -229,31 +232,48 @@ static Later judge_later_node(const LoopSearch *search, VectorLoop *found, const
     return LATER_UNRELATED;
 }
 
-static bool is_assertion(const LoopSearch *search, const Node *node)
-{
-    return node->kind == NODE_CALL
-           && setting_lists_qualified(search->body.settings, "without_effect", call_name(node));
-}
-
 // `assert(i == n)` shows that nothing is left.
 static bool asserts_the_end(const LoopSearch *search, const Node *node)
 {
-    const Node *test = is_assertion(search, node) ? call_argument(node, 0) : NULL;
+    const Node *test = search_calls(search, "without_effect", node) ? call_argument(node, 0) : NULL;
     // The other form takes the two sides as arguments.
     bool is_equality = node_is_named(test, NODE_BINARY, "==") || node_is(test, NODE_NAME);
     return is_equality && search_speaks_of_remainder(search, test);
 }
 
+// `if (i < n) y[i] = x[i];`, where a loop was meant.
+static bool takes_one_element(const LoopSearch *search, const Node *statement)
+{
+    if (statement->kind != NODE_IF || node_child(statement, ROLE_ELSE))
+        return false;
+    Machine step = machine_new(search->arena, search->unit);
+    machine_enter_loop(&step, search->loop);
+    machine_execute(&step, node_child(statement, ROLE_BODY));
+    FOR_EACH(address, step.accesses) {
+        if (address->varies && address->offset != step.accesses.items[0].offset)
+            return false;
+    }
+    FOR_DESCENDANT(part, statement) {
+        if (node_is_loop(part) || (part->kind == NODE_CALL && search_value(search, part)->unknowns))
+            return false;
+    }
+    return !step.obstacle && !step.uses_vectors && steps_share_memory(&search->body, &step);
+}
+
 static Later judge_later_statement(const LoopSearch *search, VectorLoop *found,
                                    const Node *statement)
 {
+    if (!found->single_step && takes_one_element(search, statement)) {
+        found->single_step = statement;
+        return LATER_UNRELATED;
+    }
     for (const Node *node = statement; node;) {
         Later later = judge_later_node(search, found, node);
         if (later != LATER_UNRELATED)
             return later;
         if (asserts_the_end(search, node))
             found->remainder = REMAINDER_HANDLED;
-        bool is_passed = node_is_loop(node) || is_assertion(search, node);
+        bool is_passed = node_is_loop(node) || search_calls(search, "without_effect", node);
         node = is_passed ? node_walk_past(node, statement) : node_walk(node, statement);
     }
     return node_is(statement, NODE_RETURN) ? LATER_STARTS_ANEW : LATER_UNRELATED;

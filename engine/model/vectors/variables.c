@@ -12,6 +12,7 @@ static Formula typed_symbol(Machine *machine, Str name, Type type)
         .key = name,
         .type = machine_element_type(machine, type),
         .is_pointer = type.flags & (FLAG_POINTER | FLAG_ARRAY),
+        .address.is_writable = !(type.flags & FLAG_POINTEE_CONST),
     };
 }
 
@@ -34,6 +35,29 @@ static bool is_size_of_array(const Machine *machine, const Node *call)
            && is_scratch_array(machine, node_var(call_argument(call, 0)));
 }
 
+static bool is_member(const Var *var)
+{
+    return node_enclosing(var->declaration, NODE_CLASS) && !node_function(var->declaration)
+           && !node_has(var->declaration, FLAG_CONSTEXPR);
+}
+
+static Origin origin_of_expression(const Machine *machine, const Node *node)
+{
+    if (node_is(node, NODE_CALL)) {
+        bool is_property = setting_lists(machine->settings, "data_pointers", call_name(node))
+                           || setting_lists(machine->settings, "plain_calls", call_name(node));
+        return is_property && call_receiver(node) ? ORIGIN_GIVEN : ORIGIN_UNKNOWN;
+    }
+    const Var *root = node_is(node, NODE_MEMBER) ? node_var(place_root(node)) : NULL;
+    bool is_given = root && (root->declaration->role == ROLE_PARAMETER || is_member(root));
+    return is_given ? ORIGIN_GIVEN : ORIGIN_UNKNOWN;
+}
+
+Str data_pointer_key(Arena *arena, Str tensor)
+{
+    return str_concat(arena, tensor, S(".data_ptr()"));
+}
+
 const Formula *machine_opaque(Machine *machine, const Node *node)
 {
     Str code = node_excerpt(machine->arena, node);
@@ -49,13 +73,14 @@ const Formula *machine_opaque(Machine *machine, const Node *node)
     Formula symbol = typed_symbol(machine, code, type);
     symbol.is_fixed = node_is_named(node, NODE_UNARY, "sizeof") || is_size_of_array(machine, node)
                       || (node_is(node, NODE_NAME) && str_contains(node->name, S("::")));
+    symbol.origin = origin_of_expression(machine, node);
     symbol.address.is_distinct = setting_lists(machine->settings, "data_pointers", call_name(node));
     if (node_is(node, NODE_MEMBER))
         symbol.key = object_key(machine, node);
     if (call_receiver(node) && !call_argument(node, 0))
         symbol.owner = object_key(machine, call_receiver(node));
     if (symbol.address.is_distinct && symbol.owner.len)
-        symbol.key = str_concat(machine->arena, symbol.owner, S(".data_ptr()"));
+        symbol.key = data_pointer_key(machine->arena, symbol.owner);
     return formula_new(machine->arena, symbol);
 }
 
@@ -86,6 +111,37 @@ static bool is_set_again(const Machine *machine, const Var *var)
     return false;
 }
 
+// It counts the steps of a loop, or is built up from the elements.
+static bool is_measured(const Machine *machine, const Var *var, bool is_integer)
+{
+    if (node_is(var->declaration->parent, NODE_FOR_EACH))
+        return true;
+    DefinitionVec definitions = var_definitions(machine->codebase, var);
+    FOR_EACH(definition, definitions) {
+        const Node *loop = loop_around(definition->target);
+        // A running offset may equal the product that other code spells out.
+        bool is_counter = node_contains(node_child(loop, ROLE_STEP), definition->target)
+                          && !stepper_in(definition->target->parent).amount;
+        if (is_counter || (!is_integer && loop && !node_contains(loop, var->declaration)))
+            return true;
+        FOR_DESCENDANT(part, definition->value) {
+            if (part->kind == NODE_CALL
+                && setting_lists_qualified(machine->settings, "reductions", call_name(part)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static Origin origin_of_variable(const Machine *machine, const Var *var, const Formula *symbol)
+{
+    if (var->declaration->role == ROLE_PARAMETER || is_member(var))
+        return is_set_again(machine, var) ? ORIGIN_UNKNOWN : ORIGIN_GIVEN;
+    return !symbol->is_pointer && is_measured(machine, var, str_is(symbol->type, "int"))
+               ? ORIGIN_MEASURED
+               : ORIGIN_UNKNOWN;
+}
+
 static const Formula *variable_symbol(Machine *machine, const Var *var)
 {
     Type type = variable_type(machine->codebase, var);
@@ -101,7 +157,7 @@ static const Formula *variable_symbol(Machine *machine, const Var *var)
     symbol.address.is_per_step = symbol.address.is_scratch && machine->loop;
     symbol.address.is_distinct = node_is(var->declaration, NODE_PARAMETER)
                                  && var_definitions(machine->codebase, var).count == 1;
-    symbol.address.is_unplaced = symbol.is_pointer && is_set_again(machine, var);
+    symbol.origin = origin_of_variable(machine, var, &symbol);
     if (symbol.address.is_scratch && !symbol.is_pointer) {
         symbol.is_pointer = true;
         symbol.type = machine_element_type(machine, type_argument(type, 0));
@@ -123,6 +179,7 @@ static const Formula *held_by(Machine *machine, const Var *var, const Formula *v
     Formula named = *value;
     named.name = var->name;
     named.is_fixed |= is_fixed(var);
+    named.address.is_writable &= !(type.flags & FLAG_POINTEE_CONST);
     named.is_pointer |= (type.flags & FLAG_POINTER) != 0;
     if (named.type.len == 0 || named.is_pointer)
         named.type = element.len ? element : named.type;
@@ -177,16 +234,12 @@ static const Formula *outer_value(Machine *machine, const Node *name)
 {
     const Var *var = name->var;
     DefinitionVec definitions = reaching_definitions(machine->codebase, name);
-    bool is_member = node_enclosing(var->declaration, NODE_CLASS)
-                     && !node_function(var->declaration)
-                     && !node_has(var->declaration, FLAG_CONSTEXPR);
-    if (definitions.count != 1 || is_member)
+    if (definitions.count != 1 || is_member(var))
         return variable_symbol(machine, var);
     const Definition *only = &definitions.items[0];
 
     // What it was set to does not depend on this step.
     Machine outside = machine_new(machine->arena, machine->unit);
-    outside.is_outside = true;
     outside.steps = machine->steps;
     outside.depth = machine->depth;
     outside.bounds = machine->bounds;

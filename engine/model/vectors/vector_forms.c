@@ -46,6 +46,11 @@ static Str first_without_vector_form(Search *search, const Formula *formula)
     // What is the same for every element is computed once, and broadcast.
     if (!formula->has_index && !formula->has_carried)
         return (Str){0};
+    // Vectors hold no doubles and no positions, and only widen and narrow floats.
+    if (str_is(formula->precision, "double") || str_is(formula->rounded_to, "int"))
+        return formula_text(search->machine->arena, formula, true);
+    if (formula->kind == FORMULA_INDEX)
+        return formula->name;
     if (formula->is_function && !setting_lists(search->machine->settings, "methods", formula->name))
         return formula->scalar_function.len ? formula->scalar_function : formula->name;
     for (size_t i = 0; i < formula->operand_count; i++) {
@@ -60,7 +65,9 @@ static Str first_without_vector_form(Search *search, const Formula *formula)
 
 static Str without_vector_form(Machine *machine, const Formula *formula)
 {
-    return first_without_vector_form(&(Search){machine, SEARCH_BUDGET}, formula);
+    Str lacking = first_without_vector_form(&(Search){machine, SEARCH_BUDGET}, formula);
+    // It may give another value each time, as a random generator does.
+    return lacking.len || !machine->unknown_call ? lacking : call_name(machine->unknown_call);
 }
 
 Str function_without_vector_form(Arena *arena, const TranslationUnit *unit, const Node *callable)
@@ -179,12 +186,17 @@ ScalarLoop scalar_loop_work(Arena *arena, const TranslationUnit *unit, const Nod
     Machine machine = machine_new(arena, unit);
     machine_enter_loop(&machine, loop);
     bool is_short = has_constant_length(&machine, loop);
+    machine.unknown_call = NULL;
     machine_execute(&machine, node_child(loop, ROLE_BODY));
     StepResults step = machine_results(&machine);
     ScalarLoop work = {walks_adjacent_elements(&machine) && step.results.count && !is_short
                        && !keeps_other_state(&machine)};
     if (step.obstacle)
         work.scalar_only = node_excerpt(arena, step.obstacle);
+    FOR_EACH(address, machine.accesses) {
+        if (address->varies && address->may_be_object && work.scalar_only.len == 0)
+            work.scalar_only = str_concat(arena, address->name, S("[]"));
+    }
     FOR_EACH(result, step.results) {
         work.loads |= result->value->has_load;
         if ((result->value->has_carried && !is_reduction(result))

@@ -12,8 +12,7 @@ static bool is_pointer(const Machine *machine, const Var *var)
     return variable_type(machine->codebase, var).flags & FLAG_POINTER;
 }
 
-// The machine gives a counter one value for the whole step: the one that it starts the step with.
-static bool is_read_after_its_step(const Stepper *stepper, const Node *loop)
+bool stepper_is_read_after_its_step(const Stepper *stepper, const Node *loop)
 {
     const Node *change = stepper->change;
     if (node_contains(node_child(loop, ROLE_CONDITION), change))
@@ -144,7 +143,7 @@ bool walk_read(Walk *walk, Machine *machine, const Node *loop, const Node *earli
     StepperVec running = earlier ? loop_steppers(arena, earlier) : (StepperVec){0};
     FOR_EACH(stepper, steppers) {
         const Var *var = stepper->var;
-        if (is_read_after_its_step(stepper, loop)
+        if (stepper_is_read_after_its_step(stepper, loop)
             || (!earlier && starts_from_a_counter(machine, var)))
             return false;
         VEC_PUSH(arena, &walk->steps, (Move){var->name, stepper_amount(machine, stepper)});
