@@ -242,6 +242,16 @@ static Grading grade_calls(const Subject *subject, const TestRun *run, bool name
     return on_host ? (Grading){GRADE_HOST_ONLY, on_host->site} : (Grading){0};
 }
 
+// A result may have got there by a way that was not seen: a hook, a file, a shared object.
+static Grading grade_unknown_comparisons(const TestRun *run)
+{
+    FOR_EACH(comparison, run->comparisons) {
+        if ((*comparison)->has_unknown_side)
+            return unverified((Obstacle){OBSTACLE_REFERENCE, (*comparison)->site}, run);
+    }
+    return (Grading){0};
+}
+
 Grading grade_test(const Subject *subject, const TestRun *run, bool names_it)
 {
     Grading best = {0};
@@ -254,6 +264,8 @@ Grading grade_test(const Subject *subject, const TestRun *run, bool names_it)
     Grading of_calls = grade_calls(subject, run, names_it);
     if (best.grade <= GRADE_BOTH_ON_HOST || of_calls.grade == GRADE_RANDOM)
         keep_better_grading(&best, of_calls);
+    if (best.grade == GRADE_NOT_COMPARED)
+        keep_better_grading(&best, grade_unknown_comparisons(run));
     bool seems_on_host = best.grade == GRADE_HOST_ONLY || best.grade == GRADE_BOTH_ON_HOST;
     if (seems_on_host && run->stray_device.kind)
         keep_better_grading(&best, unverified(run->stray_device, run));

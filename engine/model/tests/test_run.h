@@ -144,6 +144,7 @@ typedef struct {
     Dtype dtype;            // in which the result was computed
     bool is_speculative;    // the dtype, or the way here, rests on a guess about data
     bool has_host_gradient; // a backward pass made the reference
+    bool has_unknown_side;  // so it may be about any result of the test
     bool only_moves;        // nothing on the device computed a new value
     PairingVec pairings;
     StrVec host_keys; // of the operators that made the reference

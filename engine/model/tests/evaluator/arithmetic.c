@@ -152,8 +152,23 @@ static Value *apply_to_containers(Evaluator *ev, Str symbol, Value *left, Value 
     return NULL;
 }
 
+// NULL unless one side is an object that says itself what equals it.
+static Value *ask_own_equality(Evaluator *ev, const Node *node, Value *left, Value *right)
+{
+    Value *object = left->kind == VALUE_OBJECT ? left : right;
+    Value *method =
+        object->kind == VALUE_OBJECT ? find_member(ev, node, object, S("__eq__")) : NULL;
+    if (!method)
+        return NULL;
+    Arguments other = arguments_of(ev, node, object == left ? right : left, NULL);
+    return call_value(ev, method, &other);
+}
+
 Value *apply_binary(Evaluator *ev, const Node *node, Str symbol, Value *left, Value *right)
 {
+    Value *answer = str_is(symbol, "==") ? ask_own_equality(ev, node, left, right) : NULL;
+    if (answer)
+        return answer;
     if (left->tensor || right->tensor) {
         Str name = vocabulary_infix(ev->vocabulary, symbol, false);
         Arguments operands = arguments_of(ev, node, left, right);

@@ -122,6 +122,15 @@ static Value *convert(Evaluator *ev, const TensorCall *call)
     return finish(ev, &step, result);
 }
 
+static Value *make_contiguous(Evaluator *ev, const TensorCall *call)
+{
+    const Tensor *source = call->self->tensor;
+    Value *result = copy_tensor(ev, call, layout_contiguous(source->layout));
+    if (layout_is_contiguous(&source->layout) && layout_is_contiguous(&result->tensor->layout))
+        result->tensor->base = source->base ? source->base : call->self;
+    return result;
+}
+
 static Value *to_number(Evaluator *ev, const TensorCall *call)
 {
     Value *number = finish(ev, call, convert(ev, call));
@@ -160,7 +169,7 @@ Value *convert_tensor(Evaluator *ev, const TensorCall *call)
     case TENSOR_CLONE:
         return finish(ev, call, copy_tensor(ev, call, layout_copied(*layout)));
     case TENSOR_CONTIGUOUS:
-        return finish(ev, call, copy_tensor(ev, call, layout_contiguous(*layout)));
+        return finish(ev, call, make_contiguous(ev, call));
     case TENSOR_DETACH:
         return detach(ev, call);
     case TENSOR_SAME:

@@ -134,7 +134,7 @@ Value *call_method(Evaluator *ev, Value *receiver, Str name, const Arguments *ar
         return call_on_unknown(ev, receiver, name, arguments);
     if (receiver->kind == VALUE_LAYER)
         return call_layer_method(ev, receiver, name, arguments);
-    if (receiver->kind == VALUE_LIST)
+    if (receiver->kind == VALUE_LIST && !receiver->is_generator)
         result = call_list_method(ev, receiver, name, arguments);
     else if (receiver->kind == VALUE_DICT)
         result = call_dict_method(ev, receiver, name, arguments);

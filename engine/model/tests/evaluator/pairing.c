@@ -35,6 +35,11 @@ static bool is_rearranged_only_on_device(const Lineage *reference, const Lineage
     return is_on_device;
 }
 
+static bool is_opaque(const Value *value)
+{
+    return value_is_unknown(value) || (value->lineage && value->lineage->is_opaque);
+}
+
 static Reference reference_for(const Step *step, const Lineage *own, const Value *other)
 {
     const Step *on_device = lineage_find(other->lineage, step->callee, PLACE_DEVICE);
@@ -46,8 +51,7 @@ static Reference reference_for(const Step *step, const Lineage *own, const Value
         return REFERENCE_DEVICE;
     if (latest)
         return latest->place == PLACE_HOST ? REFERENCE_OTHER_CODE : REFERENCE_UNKNOWN;
-    bool is_opaque = value_is_unknown(other) || (other->lineage && other->lineage->is_opaque);
-    if (is_opaque)
+    if (is_opaque(other))
         return REFERENCE_UNKNOWN;
     return is_rearranged_only_on_device(other->lineage, own) ? REFERENCE_DEVICE
                                                              : REFERENCE_OTHER_CODE;
@@ -60,6 +64,14 @@ static bool ran_only_on_host(const Step *step, const Lineage *own, const Lineage
            && !lineage_find(other, step->callee, PLACE_DEVICE);
 }
 
+// The reference may come from an input that the operator in fact left alone; or the results of both
+// places were kept in one tensor, whose parts are not told apart.
+static bool may_only_seem_shared(const Step *step, const Value *own, const Value *other)
+{
+    const Step *twin = lineage_find(own->lineage, step->callee, PLACE_HOST);
+    return step->is_write_guessed || (twin && own != other && has_step(other->lineage, twin));
+}
+
 static void add_pairings(Evaluator *ev, Comparison *comparison, const Value *own,
                          const Value *other)
 {
@@ -67,9 +79,8 @@ static void add_pairings(Evaluator *ev, Comparison *comparison, const Value *own
         const Step *step = own->lineage->steps.items[i];
         Pairing pairing = {step->callee, REFERENCE_NO_DEVICE, .moves_data = step->moves_data};
         if (has_step(other->lineage, step)) {
-            // The reference may come from an input that the operator in fact left alone.
             pairing.reference = REFERENCE_UNKNOWN;
-            if (step->is_write_guessed && step->place == PLACE_DEVICE)
+            if (step->place == PLACE_DEVICE && may_only_seem_shared(step, own, other))
                 VEC_PUSH(ev->arena, &comparison->pairings, pairing);
             continue;
         }
@@ -212,6 +223,7 @@ void compare_pair(Evaluator *ev, Comparison comparison, const Value *a, const Va
     if (has_no_data(a) || has_no_data(b))
         return;
     comparison.only_moves = true;
+    comparison.has_unknown_side = takes_tolerances && (is_opaque(a) || is_opaque(b));
     add_pairings(ev, &comparison, a, b);
     add_pairings(ev, &comparison, b, a);
     bool is_second_result = !is_result(a)

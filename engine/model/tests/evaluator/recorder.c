@@ -207,6 +207,7 @@ static uint64_t hash_comparison(const Comparison *comparison)
     hash = HASH_FIELD(hash, comparison->anchor.node);
     hash = HASH_FIELD(hash, comparison->dtype);
     hash = HASH_FIELD(hash, comparison->is_speculative);
+    hash = HASH_FIELD(hash, comparison->has_unknown_side);
     hash = hash_tolerance(hash_tolerance(hash, &comparison->rtol), &comparison->atol);
     FOR_EACH(pairing, comparison->pairings) {
         hash = str_hash(hash, pairing->callee.key);

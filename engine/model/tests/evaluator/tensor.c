@@ -15,6 +15,7 @@ Value *tensor_new(Evaluator *ev, Tensor tensor, const Lineage *lineage)
     *value->tensor = tensor;
     value->tensor->gradient = NULL;
     value->tensor->hook = NULL;
+    value->tensor->views = (ValueVec){0};
     value->lineage = lineage;
     return value;
 }
@@ -40,6 +41,10 @@ Value *tensor_overwrite(Evaluator *ev, Value *target, const Value *result)
     target->lineage = result->lineage;
     target->tensor->content = result->tensor->content;
     target->tensor->is_blank = false;
+    for (size_t i = 0; i < target->tensor->views.count && spend(ev, 1); i++) {
+        Value *view = target->tensor->views.items[i];
+        view->lineage = lineage_merge(ev, view->lineage, result->lineage);
+    }
     Value *base = target->tensor->base;
     if (base) {
         base->lineage = lineage_merge(ev, base->lineage, result->lineage);

@@ -93,6 +93,7 @@ typedef struct Tensor {
     uint64_t content;       // equal for copies of the same data; zero if unknown
     Layout layout;
     Value *base; // what it is a view of
+    ValueVec views;
     Value *gradient;
     Value *hook;                  // it is given the gradient
     const struct Tensor *weights; // the `w` of `(result * w).sum()`

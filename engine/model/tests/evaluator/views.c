@@ -5,11 +5,18 @@ enum {
     PIECES_KEPT = 8,
 };
 
+enum {
+    VIEWS_KEPT = 8, // of one tensor, to see later writes to it
+};
+
 Value *view_with_layout(Evaluator *ev, Value *tensor, Layout layout)
 {
     Value *view = tensor_new(ev, *tensor->tensor, tensor->lineage);
     view->tensor->layout = layout;
     view->tensor->base = tensor->tensor->base ? tensor->tensor->base : tensor;
+    ValueVec *views = &view->tensor->base->tensor->views;
+    if (views->count < VIEWS_KEPT)
+        VEC_PUSH(ev->arena, views, view);
     view->claim = tensor->claim;
     return view;
 }
