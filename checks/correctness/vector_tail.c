@@ -24,7 +24,10 @@ static const char *message_for(const PathPair *pair)
 
 static Str describe(CheckContext *cx, const Formula *formula, const PathPair *pair)
 {
-    bool shows_types = pair->likeness == FORMULAS_DIFFER_IN_PRECISION;
+    bool read_alike = pair->vector && pair->scalar
+                      && str_eq(formula_text(cx->scratch, pair->vector, false),
+                                formula_text(cx->scratch, pair->scalar, false));
+    bool shows_types = pair->likeness == FORMULAS_DIFFER_IN_PRECISION || read_alike;
     return formula ? formula_text(cx->scratch, formula, shows_types) : S("");
 }
 

@@ -30,6 +30,9 @@ vectors:
                 contiguous, clone, expand, expand_as, view, reshape, flatten, empty, zeros, "*_like",
                 "resize_*", maybe_wrap_dim, irange, min, max, lowest, infinity, epsilon, quiet_NaN,
                 __syncthreads]
+  # Files whose helpers may be called from elsewhere, and the files in which such calls are sought.
+  headers: ["*.h", "*.hpp", "*.cuh"]
+  callers: ["*.cpp", "*.cc", "*.cu", "*.h", "*.hpp", "*.cuh"]
   # Calls that run their last argument on parts of the range that their first two give.
   range_loops: [parallel_for]
   # Library functions that are given the data, but are no vector path for it.

@@ -7,6 +7,7 @@
 
 enum {
     MAX_STEPS = 16,
+    MAX_CALLING_FILES = 8,
 };
 
 typedef struct {
@@ -170,7 +171,25 @@ const Node *outermost_function(const Node *node)
     return function;
 }
 
-NodeVec function_uses(Arena *arena, const Node *function)
+static void add_calls_named(Arena *arena, NodeVec *uses, const Tree *tree, Str name)
+{
+    FOR_DESCENDANT(node, tree ? tree->root : NULL) {
+        if (node->role == ROLE_CALLEE && str_eq(name_last_part(node->name), name))
+            VEC_PUSH(arena, uses, node);
+    }
+}
+
+static NodeVec calls_in_other_files(Arena *arena, Codebase *codebase, Str name)
+{
+    NodeVec uses = {0};
+    StrVec sources = codebase_files(codebase, codebase->rules->settings, "vectors.callers");
+    StrVec paths = codebase_search_word(codebase, sources, name);
+    for (size_t i = 0; i < paths.count && i < MAX_CALLING_FILES; i++)
+        add_calls_named(arena, &uses, codebase_tree(codebase, paths.items[i]), name);
+    return uses;
+}
+
+NodeVec function_uses(Arena *arena, const TranslationUnit *unit, const Node *function)
 {
     NodeVec uses = {0};
     bool is_lambda = node_is(function, NODE_LAMBDA);
@@ -183,7 +202,13 @@ NodeVec function_uses(Arena *arena, const Node *function)
         if (var->mentions.items[i]->kind == NODE_NAME)
             VEC_PUSH(arena, &uses, var->mentions.items[i]);
     }
-    return uses;
+    if (uses.count || !node_is(function, NODE_FUNCTION) || function->tree != unit->tree)
+        return uses;
+    // A method is known only by its name where it is called on an object.
+    Str name = name_last_part(function->name);
+    add_calls_named(arena, &uses, function->tree, name);
+    bool is_shared = setting_lists(unit->codebase->rules->settings, "vectors.headers", unit->path);
+    return uses.count || !is_shared ? uses : calls_in_other_files(arena, unit->codebase, name);
 }
 
 bool function_takes_vectors(const TranslationUnit *unit, const Node *function)

@@ -10,8 +10,9 @@ NodeVec callable_bodies(Arena *arena, const TranslationUnit *unit, const Node *e
 // The function or lambda around a node that lies in no other; the node itself if there is none.
 const Node *outermost_function(const Node *node);
 
-// The expressions of its file that stand for a function or lambda: as a callee, or handed on.
-NodeVec function_uses(Arena *arena, const Node *function);
+// The expressions that stand for a function or lambda: as a callee, or handed on. Other files are
+// looked at for one that its header does not use itself.
+NodeVec function_uses(Arena *arena, const TranslationUnit *unit, const Node *function);
 
 bool function_takes_vectors(const TranslationUnit *unit, const Node *function);
 

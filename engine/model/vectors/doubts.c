@@ -176,7 +176,7 @@ static const Node *taker_in_function(Survey *survey)
 static const Node *taker_in_callers(const Survey *callee, unsigned depth)
 {
     const LoopSearch *search = callee->search;
-    NodeVec uses = function_uses(search->arena, node_function(callee->place));
+    NodeVec uses = function_uses(search->arena, search->unit, node_function(callee->place));
     for (size_t i = 0; i < uses.count && depth < MAX_CALLER_DEPTH; i++) {
         const Node *use = uses.items[i];
         if (i == MAX_CALLERS)

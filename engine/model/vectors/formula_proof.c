@@ -73,10 +73,33 @@ static bool are_types_understood(const Formula *a, const Formula *b)
     return !names_second_type(a, &first, &budget) && !names_second_type(b, &first, &budget);
 }
 
+static bool carries_second_value(const Formula *formula, Str *first, size_t *budget)
+{
+    if (formula->kind == FORMULA_CARRIED) {
+        *first = first->len ? *first : formula->key;
+        return !str_eq(*first, formula->key);
+    }
+    for (size_t i = 0; formula->has_carried && i < formula->operand_count && *budget != 0; i++) {
+        --*budget;
+        if (carries_second_value(formula->operands[i], first, budget))
+            return true;
+    }
+    return false;
+}
+
+// Values that are carried along together, as a running mean and its count are, cannot be paired.
+static bool is_recurrence(const Formula *formula)
+{
+    size_t budget = SEARCH_BUDGET;
+    return carries_second_value(formula, &(Str){0}, &budget);
+}
+
 static bool is_proven(Likeness likeness, const Formula *a, const Formula *b)
 {
     // What only one side hides in an unknown function may make up for the difference.
     if (a->unknowns != b->unknowns || a->unknowns == UINT64_MAX)
+        return false;
+    if (is_recurrence(a) || is_recurrence(b))
         return false;
     if (likeness == FORMULAS_DIFFER_IN_PRECISION)
         return are_types_understood(a, b);

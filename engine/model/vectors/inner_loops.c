@@ -24,9 +24,8 @@ static Formula inner_position(Machine *machine, const Node *loop)
         return (Formula){FORMULA_INDEX, S("i"), .type = S("int")};
     if (machine_evaluate(machine, range)->has_width)
         return (Formula){FORMULA_WIDTH, S("k"), S(LANE_KEY), .type = S("int")};
-    return (Formula){
-        FORMULA_SYMBOL,  S("k"), S(INNER_POSITION_KEY), .type = S("int"), .origin = ORIGIN_MEASURED,
-        .is_known = true};
+    return (Formula){FORMULA_SYMBOL, S("k"), S(INNER_POSITION_KEY), .type = S("int"),
+                     .is_known = true};
 }
 
 // A pointer of this step that the inner loop moves when it has done with it: `p + k * pitch`.

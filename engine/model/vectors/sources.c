@@ -94,7 +94,7 @@ static void follow_parameter(Trace *trace, const Node *parameter)
     for (const Node *each = node_child(function, ROLE_PARAMETER); each && each != parameter;
          each = node_next_in_role(each))
         position++;
-    NodeVec uses = function_uses(trace->search->arena, function);
+    NodeVec uses = function_uses(trace->search->arena, trace->search->unit, function);
     const Node *unknown_before = trace->sources.unknown;
     size_t seen_before = trace->seen.count;
     // One caller that is understood is enough to show a fault.
@@ -127,25 +127,33 @@ static void follow_definitions(Trace *trace, const Var *var, bool may_round)
     }
 }
 
-// A test or a call that may let only some lengths through; NULL if the mention is in none.
+// Whether the code around `part` may single out the lengths that fill whole vectors.
+static bool may_single_out(const LoopSearch *search, const Node *part)
+{
+    const Node *user = part->parent;
+    if (node_is_named(user, NODE_BINARY, "%") || node_is_named(user, NODE_BINARY, "&"))
+        return !search_value(search, part)->is_pointer;
+    if (node_is_named(user, NODE_BINARY, "==") || node_is_named(user, NODE_BINARY, "!=")) {
+        // A qualified name is more likely a dtype or a layout than a size.
+        return has_such_operand(search, user) && !str_contains(node_text(user), S("::"));
+    }
+    return part->role == ROLE_ARGUMENT && !search_calls(search, "plain_calls", user);
+}
+
+// A test or a check that may let only some lengths through; NULL if the mention is in none.
 static const Node *guard_around(const LoopSearch *search, const Node *mention)
 {
     const Node *statement = node_statement(mention);
-    if (node_is(statement, NODE_SWITCH) && search_value(search, mention)->kind == FORMULA_SYMBOL
-        && str_is(search_value(search, node_child(statement, ROLE_VALUE))->type, "int"))
-        return node_child(statement, ROLE_VALUE);
-    const Node *user = NULL;
+    const Node *subject =
+        node_is(statement, NODE_SWITCH) ? node_child(statement, ROLE_VALUE) : NULL;
+    if (subject && str_is(search_value(search, subject)->type, "int"))
+        return subject;
+    const Node *guard = NULL;
     for (const Node *part = mention; part && part != statement; part = part->parent) {
-        const Node *outer = part->parent;
-        bool is_asserted = search_calls(search, "without_effect", outer);
-        if (part->role == ROLE_CONDITION || is_asserted)
-            return user;
-        bool is_compared =
-            node_is_named(outer, NODE_BINARY, "==") || node_is_named(outer, NODE_BINARY, "!=");
-        if ((is_compared && has_such_operand(search, outer)
-             && !str_contains(node_text(outer), S("::")))
-            || (part->role == ROLE_ARGUMENT && !search_calls(search, "plain_calls", outer)))
-            user = outer;
+        if (part->role == ROLE_CONDITION || search_calls(search, "without_effect", part->parent))
+            return guard;
+        if (may_single_out(search, part))
+            guard = part->parent;
     }
     return NULL;
 }

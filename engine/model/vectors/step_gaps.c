@@ -40,10 +40,11 @@ static int64_t count_vectors(const Machine *body, const Address *buffer, Sample 
 {
     int64_t count = 0;
     FOR_EACH(address, body->accesses) {
-        if (address->base.len && !str_eq(address->base, buffer->base))
+        if (address->base.len && !address->is_unplaced && !str_eq(address->base, buffer->base))
             continue;
-        if (!str_eq(address->vector_type, buffer->vector_type) || address->is_strided
-            || address->view.len || !is_measured_in(address->pointer, buffer->vector_type))
+        if (address->is_unplaced || !str_eq(address->vector_type, buffer->vector_type)
+            || address->is_strided || address->view.len
+            || !is_measured_in(address->pointer, buffer->vector_type))
             return 0;
         bool is_new = true;
         for (const Address *earlier = body->accesses.items; earlier != address; earlier++)

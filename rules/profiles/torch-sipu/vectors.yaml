@@ -1,6 +1,8 @@
 vectors:
   markers+: [Tiled, sipu_kernel, _vec_sipu]
   types+: [VectorizedM1, VectorizedM2, VectorizedM4, VectorizedM8, Tiled, TiledM1, TiledM2]
+  headers+: ["*.suh"]
+  callers+: ["*.su", "*.suh"]
   entries:
     scalar: [sipu_kernel, "*sipu_kernel_with_scalars", binary_kernel_reduce_sipu]
     vector: [sipu_kernel_vec, "*sipu_kernel*_rvv", "*sipu_kernel*_vec"]
