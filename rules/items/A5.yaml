@@ -126,7 +126,7 @@ items:
         action: "Check by hand that the length divides by the vector width, or that other code takes the remaining elements."
       work-shared:
         status: WARN
-        text: "could not verify the tail of the vector loop: the two do not match by themselves, but `{code}` (line {code_line}) works on the same elements."
+        text: "could not verify the tail of the vector loop: the two do not match by themselves, but `{code}` (line {code_line}) may make up for that."
         action: "Check by hand that every element gets the same treatment, line {code_line} included."
       not-comparable:
         status: WARN

@@ -1,5 +1,6 @@
 #include "engine/model/vectors/doubts.h"
 
+#include "engine/model/flow/definitions.h"
 #include "engine/model/flow/shapes.h"
 #include "engine/model/vectors/callables.h"
 #include "engine/model/vectors/loop_search.h"
@@ -123,7 +124,7 @@ static bool call_may_take_part(const Survey *survey, const Node *call)
         is_told_where |= search_speaks_of_remainder(search, argument);
     }
     if (survey->claim == CLAIM_PATHS_DIFFER)
-        return has_buffer && is_told_where;
+        return has_buffer && (is_told_where || is_unknown_statement(survey, call));
     if (has_buffer)
         return is_told_where || !runs_vector_loop(search, call);
     return survey->claim == CLAIM_NO_TAIL && is_unknown_statement(survey, call);
@@ -242,6 +243,37 @@ static const Node *doubt_about_length(const LoopSearch *search, const VectorLoop
     return doubt || stops_early ? doubt : search_buffer_sources(search).unknown;
 }
 
+// An assignment after `from`, and before the tail, to a variable that the tail reads.
+static const Node *change_before_tail(const LoopSearch *search, const Node *from, const Node *tail)
+{
+    FOR_DESCENDANT(read, from) {
+        if (read->kind != NODE_NAME || !read->var || machine_steps(&search->body, read->var)
+            || machine_slot(&search->body, &(Slot){.var = read->var})
+            || !node_mentions(tail, read->var) || search_value(search, read)->is_pointer)
+            continue;
+        DefinitionVec definitions = var_definitions(search->body.codebase, read->var);
+        FOR_EACH(definition, definitions) {
+            const Node *target = definition->target;
+            if (target->first_token >= from->end_token && target->first_token < tail->first_token)
+                return target->parent;
+        }
+    }
+    return NULL;
+}
+
+// Then one name stands for two values: in the loop or in what it broadcasts, and in the tail.
+static const Node *change_between_paths(const LoopSearch *search, const Node *tail)
+{
+    const Node *change = change_before_tail(search, search->loop, tail);
+    FOR_DESCENDANT(part, node_child(search->loop, ROLE_BODY)) {
+        bool is_hoisted = part->var && node_is(part->var->declaration, NODE_VARIABLE)
+                          && !machine_slot(&search->body, &(Slot){.var = part->var});
+        if (!change && is_hoisted)
+            change = change_before_tail(search, part->var->declaration, tail);
+    }
+    return change;
+}
+
 const Node *vector_loop_doubt(Arena *arena, const TranslationUnit *unit, const VectorLoop *found,
                               Claim claim)
 {
@@ -251,5 +283,7 @@ const Node *vector_loop_doubt(Arena *arena, const TranslationUnit *unit, const V
     const Node *doubt = found->doubt;
     if (!doubt && claim == CLAIM_NO_TAIL)
         doubt = doubt_about_length(&search, found);
+    if (!doubt && claim == CLAIM_PATHS_DIFFER)
+        doubt = change_between_paths(&search, found->tail);
     return doubt ? doubt : other_taker(&search, found, claim);
 }

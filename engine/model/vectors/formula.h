@@ -148,6 +148,9 @@ Likeness formulas_compare(const Formula *a, const Formula *b);
 // The formulas are replaced by the case in which they are least alike.
 Likeness formulas_compare_by_cases(Arena *arena, const Formula **a, const Formula **b);
 
+// Whether different offsets prove different places.
+bool addresses_are_comparable(const Address *a, const Address *b);
+
 // Whether a name or a load may hold what `other` spells out.
 bool formula_may_stand_for(const Formula *leaf, const Formula *other);
 

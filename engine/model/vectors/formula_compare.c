@@ -170,6 +170,11 @@ static Likeness compare_operations(size_t *budget, const Formula *a, const Formu
     return likeness;
 }
 
+bool addresses_are_comparable(const Address *a, const Address *b)
+{
+    return a->vague == b->vague && a->is_strided == b->is_strided;
+}
+
 static Likeness compare_loads(const Address *a, const Address *b)
 {
     if (a->base.len == 0 || b->base.len == 0 || a->is_scratch || b->is_scratch)
@@ -183,7 +188,7 @@ static Likeness compare_loads(const Address *a, const Address *b)
         return FORMULAS_DIFFER_IN_OPERAND;
     if (a->offset == b->offset)
         return FORMULAS_SAME;
-    if (a->vague != b->vague)
+    if (!addresses_are_comparable(a, b))
         return FORMULAS_UNSURE;
     return a->varies ? FORMULAS_DIFFER_IN_OFFSET : FORMULAS_DIFFER_IN_OPERAND;
 }

@@ -66,6 +66,7 @@ const Formula *stepper_amount(Machine *machine, const Stepper *stepper); // nega
 // The machine gives a counter one value for the whole step: the one that it starts the step with.
 bool stepper_is_read_after_its_step(const Stepper *stepper, const Node *loop);
 bool steppers_hold(StepperVec steppers, const Var *var);
+bool node_mentions(const Node *expression, const Var *var);
 bool var_is_used_as_index(const Var *var);
 bool machine_steps(const Machine *machine, const Var *var);
 

@@ -46,19 +46,10 @@ static const Var *joined_accumulator(const Slot *vector, const StepResults *tail
     return NULL;
 }
 
-static bool mentions(const Node *expression, const Var *var)
-{
-    FOR_DESCENDANT(part, expression) {
-        if (part->var == var)
-            return true;
-    }
-    return false;
-}
-
 static bool is_scaled_or_negated(const Node *mention, const Var *total)
 {
     const Node *statement = node_statement(mention);
-    for (const Node *part = mention; part != statement && !mentions(part, total);
+    for (const Node *part = mention; part != statement && !node_mentions(part, total);
          part = part->parent) {
         Str sign = str_without_suffix(part->parent->name, S("="));
         if (str_is(sign, "-") || str_is(sign, "*") || str_is(sign, "/"))
@@ -90,8 +81,8 @@ static Likeness compare_results(Arena *arena, const Slot *vector, const Slot *sc
                    : formulas_proven_likeness(likeness, pair->vector, pair->scalar);
     if (result_is_accumulator(vector) || vector->address.offset == scalar->address.offset)
         return FORMULAS_SAME;
-    return vector->address.vague == scalar->address.vague ? FORMULAS_DIFFER_IN_PLACE
-                                                          : FORMULAS_UNSURE;
+    return addresses_are_comparable(&vector->address, &scalar->address) ? FORMULAS_DIFFER_IN_PLACE
+                                                                        : FORMULAS_UNSURE;
 }
 
 // An unrolled body has several results for one of the tail's, and it may not show which
@@ -158,6 +149,20 @@ static bool may_be_arranged_otherwise(const VectorLoop *vector_loop, const StepR
            && !vector_loop->counts_alike;
 }
 
+// The tail may do in one accumulator what the loop spreads over several of different forms.
+static bool is_one_of_several_parts(Arena *arena, const Slot *result, const StepResults *body,
+                                    const StepResults *tail)
+{
+    const Var *joined = joined_accumulator(result, tail);
+    FOR_EACH(other, body->results) {
+        if (joined && joined_accumulator(other, tail) == joined
+            && formulas_compare(other->value, result->value) != FORMULAS_SAME
+            && pair_result(arena, other, tail, NULL).likeness != FORMULAS_SAME)
+            return true;
+    }
+    return false;
+}
+
 static PathPair tail_only(const VectorLoop *vector_loop, const Slot *stray, Likeness likeness)
 {
     return (PathPair){likeness, stray->place, NULL, stray->value, vector_loop->loop, stray->node};
@@ -179,7 +184,8 @@ static PathPairVec pair_results(Arena *arena, const VectorLoop *vector_loop,
             is_stray_explained = true;
         } else if (pair.scalar && pair.likeness != FORMULAS_SAME) {
             formulas_focus(&pair.vector, &pair.scalar);
-            if (may_be_arranged_otherwise(vector_loop, body, tail, pair.likeness))
+            if (may_be_arranged_otherwise(vector_loop, body, tail, pair.likeness)
+                || is_one_of_several_parts(arena, result, body, tail))
                 pair.likeness = FORMULAS_UNSURE;
         } else if (!pair.scalar && vector_loop->tail_rows) {
             return (PathPairVec){0};

@@ -25,7 +25,7 @@ Stepper stepper_in(const Node *node)
     return (Stepper){0};
 }
 
-static bool mentions(const Node *expression, const Var *var)
+bool node_mentions(const Node *expression, const Var *var)
 {
     FOR_DESCENDANT(part, expression) {
         if (part->var == var)
@@ -56,7 +56,7 @@ bool var_is_used_as_index(const Var *var)
 static bool is_position(const Var *var, const Node *change, const Node *loop)
 {
     if (node_contains(node_child(loop, ROLE_STEP), change) || (var_type(var).flags & FLAG_POINTER)
-        || mentions(node_child(loop, ROLE_CONDITION), var))
+        || node_mentions(node_child(loop, ROLE_CONDITION), var))
         return true;
     FOR_EACH(mention, var->mentions) {
         if (node_contains(loop, *mention) && is_in_index(*mention, loop))

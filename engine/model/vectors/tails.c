@@ -254,7 +254,10 @@ static bool takes_one_element(const LoopSearch *search, const Node *statement)
             return false;
     }
     FOR_DESCENDANT(part, statement) {
-        if (node_is_loop(part) || (part->kind == NODE_CALL && search_value(search, part)->unknowns))
+        bool may_come_again =
+            loop_around(statement) && machine_steps(&search->body, stepper_in(part).var);
+        if (node_is_loop(part) || may_come_again
+            || (part->kind == NODE_CALL && search_value(search, part)->unknowns))
             return false;
     }
     return !step.obstacle && !step.uses_vectors && steps_share_memory(&search->body, &step);

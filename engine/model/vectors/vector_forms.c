@@ -128,8 +128,22 @@ static bool keeps_other_state(const Machine *machine)
     return false;
 }
 
+static bool walks_both_ways(const Machine *machine)
+{
+    bool goes_up = false;
+    bool goes_down = false;
+    FOR_EACH(stepper, machine->steppers) {
+        bool is_index = var_is_used_as_index(stepper->var);
+        goes_up |= is_index && !stepper->goes_down;
+        goes_down |= is_index && stepper->goes_down;
+    }
+    return goes_up && goes_down;
+}
+
 static bool walks_adjacent_elements(const Machine *machine)
 {
+    if (walks_both_ways(machine))
+        return false;
     FOR_EACH(stepper, machine->steppers) {
         double amount = 1;
         if (stepper->amount && (!node_number(&amount, stepper->amount) || amount != 1))
@@ -199,9 +213,10 @@ ScalarLoop scalar_loop_work(Arena *arena, const TranslationUnit *unit, const Nod
     }
     FOR_EACH(result, step.results) {
         work.loads |= result->value->has_load;
-        if ((result->value->has_carried && !is_reduction(result))
-            || reads_another_step(&machine, result) || is_offset(result)
-            || reduces_a_window(&machine, result))
+        bool is_kept_between_steps =
+            result->value->has_carried || (!result->var && !result->address.varies);
+        if ((is_kept_between_steps && !is_reduction(result)) || reads_another_step(&machine, result)
+            || is_offset(result) || reduces_a_window(&machine, result))
             work.is_contiguous = false;
         if (work.scalar_only.len == 0)
             work.scalar_only = without_vector_form(&machine, result->value);
