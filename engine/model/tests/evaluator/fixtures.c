@@ -27,7 +27,7 @@ static Value *find_renamed_fixture(Evaluator *ev, Scope *home, Str name)
     FOR_EACH(definition, home->bindings->configured_functions) {
         FOR_ROLE(decorator, *definition, ROLE_DECORATOR) {
             if (spend(ev, 1) && str_eq(node_name(call_keyword(decorator, S("name"))), name))
-                return scope_get(ev, home, (*definition)->name);
+                return scope_get(ev, home, node_name(*definition));
         }
     }
     return NULL;
