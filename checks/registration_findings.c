@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "engine/model/integration/doubts.h"
 #include "engine/model/operators/entries.h"
 
 void report_add_argument(Report *report, const char *name, Str value)
@@ -72,37 +73,53 @@ static bool was_registered(CheckContext *cx, const Operator *op, const Unregiste
     return false;
 }
 
+const char *reason_to_doubt(Str *place, CheckContext *cx, const Unit *function, Str family)
+{
+    const Backend *backend = layout_backend(cx->codebase, function->path);
+    const Registration *opaque = backend
+                                     ? registry_opaque(cx->codebase, backend)
+                                     : registry_opaque_naming(cx->codebase, family, function->name);
+    if (opaque) {
+        *place = registration_place(cx, opaque);
+        return "maybe-registered";
+    }
+    Doubt doubt = doubt_about_registration(cx->codebase, function, family);
+    if (!doubt.path.len)
+        return NULL;
+    *place = check_place(cx, doubt.path, doubt.line);
+    return "maybe-handed-on";
+}
+
 void report_unregistered(CheckContext *cx, const Operator *op, const Unregistered *code,
                          const char *message)
 {
     if (!absence_is_proven(cx))
         return;
     const Unit *function = code->function;
-    const Registration *opaque =
-        code->backend ? registry_opaque(cx->codebase, code->backend)
-                      : registry_opaque_naming(cx->codebase, op->name, function->name);
+    Str place = registration_spot(cx, code->backend, op->name);
+    const char *doubt = reason_to_doubt(&place, cx, function, op->name);
     Str identity = str_format(cx->scratch, "unregistered %.*s %.*s",
                               STR_ARG(code->backend ? code->backend->name : S("")),
                               STR_ARG(code->schemas.items[0]));
-    if (opaque)
-        message = "maybe-registered";
+    if (doubt)
+        message = doubt;
     else if (was_registered(cx, op, code))
         message = "no-longer-registered";
-    check_report(
-        cx, &(Report){
-                .message = message,
-                .path = function->path,
-                .line = definition_line(function->node),
-                .operator_name = op->name,
-                .identity = identity,
-                .cause = identity,
-                .args = {{"function", function->name},
-                         {"schema", code->schemas.items[0]},
-                         {"lines",
-                          registration_lines(cx, code->backend, code->schemas, function->name)},
-                         {"place", opaque ? registration_place(cx, opaque)
-                                          : registration_spot(cx, code->backend, op->name)}},
-            });
+    else if (code->may_be_helper)
+        message = "maybe-helper";
+    check_report(cx, &(Report){
+                         .message = message,
+                         .path = function->path,
+                         .line = definition_line(function->node),
+                         .operator_name = op->name,
+                         .identity = identity,
+                         .cause = identity,
+                         .args = {{"function", function->name},
+                                  {"schema", code->schemas.items[0]},
+                                  {"lines", registration_lines(cx, code->backend, code->schemas,
+                                                               function->name)},
+                                  {"place", place}},
+                     });
 }
 
 bool absence_is_proven(CheckContext *cx)

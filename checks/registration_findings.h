@@ -21,6 +21,10 @@ Str registration_lines(CheckContext *cx, const Backend *backend, StrVec schemas,
 // Where those lines belong: `path:line` of the one before them, else the back end's name.
 Str registration_spot(CheckContext *cx, const Backend *backend, Str family);
 
+// The message that says why the function may be registered after all, with its `place`. NULL if it
+// is proven not to be.
+const char *reason_to_doubt(Str *place, CheckContext *cx, const Unit *function, Str family);
+
 // Reports code that is not registered, or why that cannot be known.
 void report_unregistered(CheckContext *cx, const Operator *op, const Unregistered *code,
                          const char *message);

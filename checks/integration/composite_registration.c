@@ -1,5 +1,6 @@
 // An overload that PyTorch decomposes gets a kernel of its own only for a stated reason.
 #include "checks/registration_findings.h"
+#include "engine/model/operators/entries.h"
 
 static bool is_exempt(CheckContext *cx, const Registration *registration)
 {
@@ -7,7 +8,20 @@ static bool is_exempt(CheckContext *cx, const Registration *registration)
            || (registration->is_native && !registration->function_name.len);
 }
 
-static void judge(CheckContext *cx, Map *explained, const Registration *registration,
+static const char *message_for(CheckContext *cx, Registration *registration)
+{
+    if (!codebase_aten_is_exact(cx->codebase))
+        return "composite-in-table";
+    if (!registration->python)
+        return "composite";
+    if (!registration->key.len)
+        return "unknown-key";
+    bool is_found =
+        registration_units(cx->codebase, registration).count || registration->function.node;
+    return is_found ? "composite" : "unknown-function";
+}
+
+static void judge(CheckContext *cx, Map *explained, Registration *registration,
                   const Schema *schema)
 {
     const char *evidence = NULL;
@@ -23,9 +37,7 @@ static void judge(CheckContext *cx, Map *explained, const Registration *registra
                                  {"schema", registration->schema}));
         return;
     }
-    bool is_certain = codebase_aten_is_exact(cx->codebase);
-    Report report =
-        report_on_registration(cx, registration, is_certain ? "composite" : "composite-in-table");
+    Report report = report_on_registration(cx, registration, message_for(cx, registration));
     report.identity = registration->schema;
     report.cause = str_concat(cx->scratch, S("composite "), registration->family);
     check_report(cx, &report);

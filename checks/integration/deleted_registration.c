@@ -19,13 +19,13 @@ static void judge(CheckContext *cx, Registration *old)
     const Unit *kernel = orphaned_kernel(cx->revisions, old);
     if (!kernel || is_reported_elsewhere(cx, old, kernel))
         return;
-    const Backend *backend = old->python ? layout_backend(cx->codebase, old->path) : NULL;
-    const Registration *opaque = backend ? registry_opaque(cx->codebase, backend) : NULL;
-    Report report = report_on_registration(cx, old, opaque ? "maybe-registered" : "deleted");
+    Str place = old->path;
+    const char *doubt = reason_to_doubt(&place, cx, kernel, old->family);
+    Report report = report_on_registration(cx, old, doubt ? doubt : "deleted");
     report.path = kernel->path;
     report.line = definition_line(kernel->node);
     report.args[1].value = kernel->name;
-    report_add_argument(&report, "place", opaque ? registration_place(cx, opaque) : old->path);
+    report_add_argument(&report, "place", place);
     if (absence_is_proven(cx))
         check_report(cx, &report);
 }

@@ -14,6 +14,8 @@ static bool is_changed(CheckContext *cx, const Registration *registration)
 
 static const char *message_for(const Conflict *conflict)
 {
+    if (!conflict->is_proven && !conflict->first->is_yielding)
+        return conflict->kind == CONFLICT_OVERRIDE ? "maybe-override" : "maybe-exclusive";
     switch (conflict->kind) {
     case CONFLICT_REPEATED:
         return "repeated";

@@ -86,6 +86,8 @@ static void judge_cpp(CheckContext *cx, Registration *registration, const Schema
     if (!closest.node || (best.fault && !is_certain))
         return;
     const Node *hidden = best.fault ? cpp_hidden_parameter(closest.node) : NULL;
+    if (best.fault && !hidden)
+        hidden = cpp_adapter(cx->codebase, registration);
     if (hidden)
         report_unverified(cx, registration, hidden);
     else

@@ -1,5 +1,6 @@
 // A registration names a schema that exists, the device's key, and a function that exists.
 #include "checks/registration_findings.h"
+#include "engine/model/integration/doubts.h"
 #include "engine/model/operators/entries.h"
 
 static void report(CheckContext *cx, const Registration *registration, const char *message,
@@ -30,7 +31,11 @@ static void report_unknown_schema(CheckContext *cx, const Registration *registra
     if ((!is_certain && registration->form == REGISTERED_IN_LIST) || !absence_is_proven(cx))
         return;
     Str overloads = known_names(cx, registration);
-    if (!is_aten)
+    Doubt doubt = doubt_about_declaration(cx->codebase, registration);
+    if (doubt.path.len)
+        report(cx, registration, "maybe-declared", "place",
+               check_place(cx, doubt.path, doubt.line));
+    else if (!is_aten)
         report(cx, registration, "undeclared-schema", "library", registration->library);
     else if (!overloads.len)
         report(cx, registration, is_certain ? "unknown-operator" : "operator-of-other-version",
@@ -75,13 +80,28 @@ static bool lacks_function(CheckContext *cx, Registration *registration)
            && !registration_units(cx->codebase, registration).count;
 }
 
+// PyTorch's kernels for views touch no data, so they serve any device.
+static bool may_name_native_view(CheckContext *cx, const Registration *registration)
+{
+    const Schema *schema = aten_schema(codebase_aten(cx->codebase), registration->schema);
+    return schema && str_starts_with(schema->returns, S("Tensor(a)"))
+           && !cpp_definitions(cx->revisions->base, registration->function_name).count;
+}
+
 static void report_missing_function(CheckContext *cx, const Registration *registration)
 {
-    bool may_exist = cpp_name_may_be_pasted(cx->codebase, registration->function_name);
-    Report finding =
-        report_on_registration(cx, registration, may_exist ? "pasted-function" : "no-function");
-    if (absence_is_proven(cx))
-        check_report(cx, &finding);
+    if (!absence_is_proven(cx))
+        return;
+    Doubt doubt = doubt_about_definition(cx->codebase, registration->function_name);
+    const char *message = "no-function";
+    if (doubt.path.len)
+        message = "maybe-defined";
+    else if (cpp_name_may_be_pasted(cx->codebase, registration->function_name))
+        message = "pasted-function";
+    else if (may_name_native_view(cx, registration))
+        message = "maybe-native";
+    report(cx, registration, message, "place",
+           doubt.path.len ? check_place(cx, doubt.path, doubt.line) : S(""));
 }
 
 static bool has_unknown_key(CheckContext *cx, const Registration *registration)

@@ -29,16 +29,16 @@ operators:
     # registering functions.
     package: []
     # A file registers only if it calls one of the markers, or holds one of the signs.
-    markers: [impl, define, register_kernel, custom_op]
+    markers: [impl, define, register_kernel, custom_op, triton_op]
     signs: [".impl", torch.library]
     # Calls in a condition that ask whether an operator or a function exists.
     existence_tests: [hasattr, getattr, overloads, callable, dir, globals, vars]
     library_classes: [Library]
     methods: [impl, define]
     impl_functions: [torch.library.impl, torch.library.register_kernel]
-    define_functions: [torch.library.define, torch.library.custom_op]
+    define_functions: [torch.library.define, torch.library.custom_op, torch.library.triton_op]
     # Those of the above that declare an operator.
-    defining: [define, custom_op]
+    defining: [define, custom_op, triton_op]
     name_keywords: [op_name, name, qualname, op, schema]
     function_keywords: [fn, func]
     key_keywords: [dispatch_key, types, device_types]
@@ -65,6 +65,8 @@ operators:
     name: C++
     sources: ["*"]
     headers: ["*.h", "*.hh", "*.hpp", "*.hxx", "*.inl", "*.cuh", "*.suh", "*.muh"]
+    # Files that may choose which sources are compiled.
+    build_files: [CMakeLists.txt, "*.cmake", setup.py]
     # A function that more files than this mention is no operator's private helper.
     files_per_private_name: 4
 
@@ -110,6 +112,11 @@ operators:
     # makes one of the queries.
     fallback_wrappers: [makeFromBoxedFunction, makeFallthrough]
     kernel_queries: [hasKernelForDispatchKey, hasComputedKernelForDispatchKey]
+
+    # Calls around a registered function that leave its signature as it is.
+    transparent_wrappers: [TORCH_FN, dispatch, CppFunction, "makeFromUnboxed*"]
+    # A first parameter of this type gets the dispatch keys, and is no argument of the schema.
+    key_set_types: [DispatchKeySet]
 
     # The schema type that a C++ parameter can hold. A type that is not listed can hold any.
     argument_types: !open

@@ -143,5 +143,25 @@ items:
         status: WARN
         text: "could not verify that `{schema}` is registered: `{place}` works out its names at run time."
         action: "Check by hand that `{function}` is registered for `{schema}`."
+      maybe-handed-on:
+        status: WARN
+        text: "could not verify that `{function}` is registered for `{schema}`: the code at `{place}` may do it, and was not followed."
+        action: "Check by hand that `{function}` is registered for `{schema}`."
+      maybe-helper:
+        status: WARN
+        text: "could not verify that `{function}` is an operator: nothing registers it, and it launches no kernel."
+        action: "Register `{function}` if it is an operator."
+      maybe-declared:
+        status: WARN
+        text: "could not verify that `{schema}` is declared: the library or declaration at `{place}` was not followed."
+        action: "Check by hand that `{schema}` is declared."
+      maybe-defined:
+        status: WARN
+        text: "could not verify that `{function}` exists: the code at `{place}` may define it, and was not followed."
+        action: "Check by hand that `{function}` is defined."
+      maybe-native:
+        status: WARN
+        text: "could not verify that `{function}` exists: no source file defines it, but for the view `{schema}` it may be PyTorch's own."
+        action: "Check by hand that PyTorch defines `{function}`."
     evidence:
       registers: "{place} registers {schema}"

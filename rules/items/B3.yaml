@@ -59,5 +59,13 @@ items:
         status: WARN
         text: "could not verify that `{function}` is registered: `{place}` works out its names at run time."
         action: "Check by hand that `{function}` is registered for `{schema}`."
+      maybe-handed-on:
+        status: WARN
+        text: "could not verify that `{function}` is registered: the code at `{place}` may do it, and was not followed."
+        action: "Check by hand that `{function}` is registered for `{schema}`."
+      maybe-helper:
+        status: WARN
+        text: "could not verify that `{function}` is an operator: nothing registers it, and it launches no kernel."
+        action: "Register `{function}` if it is an operator."
     evidence:
       reaches: "{place} reaches {name} at {definition}"

@@ -40,5 +40,13 @@ items:
         status: WARN
         text: "`{schema}` has a kernel at `{other}`, so its fallback at `{place}` is never used."
         action: *remove
+      maybe-exclusive:
+        status: WARN
+        text: "could not verify that only one registration of `{schema}` is made: `{other}` and `{place}` depend on different conditions, keys or callers."
+        action: "Check by hand that the two exclude each other, or put them in the arms of one `if`."
+      maybe-override:
+        status: WARN
+        text: "could not verify that `{place}` is meant to replace the kernel for `{schema}` at `{other}`: what runs it, or under which key, was not followed."
+        action: "Say in a comment why `{operator}` overrides, or register it where the back end makes its overrides."
     evidence:
       compared: "no other registration competes with {schema} at {place}"

@@ -31,6 +31,14 @@ items:
         status: WARN
         text: "PyTorch 2.7.1 decomposes `{schema}`, and no comment says why it needs a kernel of its own."
         action: *explain
+      unknown-key:
+        status: WARN
+        text: "could not verify that the kernel for `{schema}`, which PyTorch decomposes, is exempt: its key is worked out at run time."
+        action: *explain
+      unknown-function:
+        status: WARN
+        text: "could not verify that a comment explains the kernel for `{schema}`, which PyTorch decomposes: its function was not found."
+        action: *explain
     evidence:
       primitive: "{place} registers {schema}, which PyTorch does not decompose"
       exempt: "{place} registers {schema} for its gradient, or with PyTorch's own kernel"

@@ -1,6 +1,8 @@
 #include "engine/model/integration/conflicts.h"
 
+#include "engine/model/cpp/build_flags.h"
 #include "engine/model/flow/shapes.h"
+#include "engine/model/integration/guards.h"
 #include "engine/model/integration/scope.h"
 #include "engine/model/operators/entries.h"
 
@@ -97,7 +99,16 @@ static bool nodes_are_exclusive(const Node *a, const Node *b)
     return nodes_exclude_each_other(a, b) || rules_out(a, b) || rules_out(b, a);
 }
 
-static bool are_exclusive(const Registration *a, const Registration *b)
+static bool need_different_builds(Arena *arena, const Node *a, const Node *b)
+{
+    if (!a || !b || a->tree != b->tree || !tree_branch_at(a->tree, node_line(a)))
+        return false;
+    uint32_t lines[] = {node_line(a), node_line(b)};
+    LineVec both = {lines, COUNT_OF(lines), COUNT_OF(lines)};
+    return build_exists(arena, a->tree, both, (LineVec){0}) == BUILD_IMPOSSIBLE;
+}
+
+static bool are_exclusive(Arena *arena, const Registration *a, const Registration *b)
 {
     FOR_EACH(step, a->route) {
         FOR_EACH(other, b->route) {
@@ -105,27 +116,7 @@ static bool are_exclusive(const Registration *a, const Registration *b)
                 return true;
         }
     }
-    return nodes_are_exclusive(a->node, b->node);
-}
-
-// Where the package uses the function in which a Python registration's route starts.
-static NodeVec uses_of_start(Codebase *codebase, const Registration *registration)
-{
-    NodeVec uses = {0};
-    if (!registration->python || !registration->route.count)
-        return uses;
-    const Node *start = node_enclosing(registration->route.items[0], NODE_FUNCTION);
-    StrVec paths =
-        start ? file_set_with_word(layout_python_package(codebase), start->name) : (StrVec){0};
-    FOR_EACH(path, paths) {
-        const Tree *tree = codebase_tree(codebase, *path);
-        FOR_DESCENDANT(node, tree ? tree->root : NULL) {
-            if ((node->kind == NODE_NAME || node->kind == NODE_MEMBER)
-                && str_eq(node->name, start->name))
-                VEC_PUSH(codebase->arena, &uses, node);
-        }
-    }
-    return uses;
+    return nodes_are_exclusive(a->node, b->node) || need_different_builds(arena, a->node, b->node);
 }
 
 static bool callers_choose_one(Codebase *codebase, const Registration *a, const Registration *b)
@@ -193,7 +184,7 @@ static ConflictKind conflict_of(Codebase *codebase, Registration *a, Registratio
                                 bool is_b_earlier)
 {
     if (a == b || b->purpose != PURPOSE_KERNEL || !have_same_purpose(codebase, a, b)
-        || !registration_covers(codebase, b, a->schema) || are_exclusive(a, b))
+        || !registration_covers(codebase, b, a->schema) || are_exclusive(codebase->arena, a, b))
         return CONFLICT_NONE;
     if (a->purpose == PURPOSE_FALLBACK)
         return CONFLICT_FALLBACK;
@@ -216,16 +207,31 @@ static Str rivalry_of(Codebase *codebase, const Registration *registration)
                       STR_ARG(name));
 }
 
+static bool is_proven(Codebase *codebase, ConflictKind kind, const Registration *a,
+                      const Registration *b)
+{
+    if (a->python && !a->key.len)
+        return false;
+    if (kind == CONFLICT_OVERRIDE && !start_is_known(codebase, a))
+        return false;
+    return are_made_together(codebase, a, b);
+}
+
 static void add_conflicts(ConflictVec *found, Codebase *codebase, RegistrationVec rivals)
 {
     FOR_EACH(first, rivals) {
+        Conflict conflict = {0};
         FOR_EACH(second, rivals) {
             ConflictKind kind = conflict_of(codebase, *first, *second, second < first);
             if (kind == CONFLICT_NONE)
                 continue;
-            VEC_PUSH(codebase->arena, found, (Conflict){kind, *first, *second});
-            break;
+            conflict =
+                (Conflict){kind, *first, *second, is_proven(codebase, kind, *first, *second)};
+            if (conflict.is_proven)
+                break;
         }
+        if (conflict.kind != CONFLICT_NONE)
+            VEC_PUSH(codebase->arena, found, conflict);
     }
 }
 

@@ -15,9 +15,10 @@ typedef struct {
     ConflictKind kind;
     Registration *first;
     Registration *second;
+    bool is_proven; // else conditions or callers that were not understood may keep them apart
 } Conflict;
 
 typedef VEC(Conflict) ConflictVec;
 
-// Among these registrations. Each has at most one conflict, the first that is found.
+// Among these registrations. Each has at most one conflict, the first that is proven if any is.
 ConflictVec find_conflicts(Codebase *codebase, RegistrationVec registrations);

@@ -56,7 +56,14 @@ static SignatureFit fit_arguments(const Yaml *cpp, const Node *function,
                                   SchemaArgumentVec arguments)
 {
     const Node *parameter = node_child(function, ROLE_PARAMETER);
-    if (node_count(function, ROLE_PARAMETER) != arguments.count)
+    size_t count = node_count(function, ROLE_PARAMETER);
+    // The dispatcher hands its keys to a kernel that asks for them first.
+    if (setting_lists(cpp, "key_set_types",
+                      name_last_part(node_name(node_child(parameter, ROLE_TYPE))))) {
+        parameter = node_next_in_role(parameter);
+        count--;
+    }
+    if (count != arguments.count)
         return (SignatureFit){SIGNATURE_COUNT, .arguments = arguments};
     FOR_EACH(argument, arguments) {
         if (!holds(cpp, parameter, argument))
@@ -72,6 +79,18 @@ static bool returns_nothing(const Node *function)
     return str_is(result.name, "void") && type_is_plain_value(result);
 }
 
+const Node *cpp_adapter(Codebase *codebase, const Registration *registration)
+{
+    for (const Node *node = node_parent(registration->callable.node);
+         node && node != registration->route.items[0]; node = node->parent) {
+        if (node->kind == NODE_CALL
+            && !setting_lists(layout_of(codebase)->cpp, "transparent_wrappers",
+                              name_last_part(call_name(node))))
+            return node;
+    }
+    return NULL;
+}
+
 const Node *cpp_hidden_parameter(const Node *function)
 {
     const Tree *tree = function->tree;
@@ -79,7 +98,8 @@ const Node *cpp_hidden_parameter(const Node *function)
     FOR_ROLE(parameter, function, ROLE_PARAMETER) {
         bool is_macro =
             !parameter->name.len && name_is_macro(token_text(tree, parameter->first_token));
-        if (is_macro || tree_branch_at(tree, node_line(parameter)) != outer)
+        if (is_macro || node_has(parameter, FLAG_VARIADIC)
+            || tree_branch_at(tree, node_line(parameter)) != outer)
             return parameter;
     }
     return NULL;

@@ -1,6 +1,7 @@
 #include "engine/model/integration/links.h"
 
 #include "engine/base/path.h"
+#include "engine/model/integration/doubts.h"
 #include "engine/model/integration/scope.h"
 #include "engine/model/operators/differences.h"
 #include "engine/model/operators/entries.h"
@@ -98,6 +99,8 @@ static Link describe_missing(Codebase *codebase, Link link)
         link.definition = (Site){function->path, function->node};
     if (!snapshot_has(codebase->snapshot, link.module)) {
         link.state = LINK_NO_MODULE;
+    } else if (doubt_about_module(codebase, link.module, link.name).path.len) {
+        link.state = LINK_UNKNOWN;
     } else if (!function) {
         link.state = LINK_NOT_DEFINED;
     } else if (!str_eq(link.module, link.site.path)) {
@@ -204,6 +207,10 @@ static void follow_function(Search *search, const Registration *registration, Py
     Link link = {.site = use, .name = target.name, .registration = registration};
     // A package that does not export `cos` gives its module `cos` instead, which cannot be called.
     if (target.found == PYTHON_MODULE) {
+        // A module may well be the argument of a call that picks a function from it.
+        if (!registration->function_name.len
+            && !python_function_named(codebase, registration->python, target.name))
+            return;
         link.module = python_stem_file(codebase, path_folder(python_file_stem(target.site.path)));
         add_link(search, describe_missing(codebase, link));
     } else if (target.found == PYTHON_MISSING) {

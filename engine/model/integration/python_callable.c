@@ -34,6 +34,14 @@ static bool changes_keywords(const Node *node)
            || str_is(node->name, "setdefault");
 }
 
+// `args = ...` or `kwargs = ...`
+static bool replaces_arguments(const Node *node)
+{
+    return node->role == ROLE_TARGET && is_parameter(node)
+           && (node_has(node->var->declaration, FLAG_VARIADIC)
+               || node_has(node->var->declaration, FLAG_KEYWORDS));
+}
+
 static bool is_named_keyword(const Node *parameter)
 {
     return node_has(parameter, FLAG_KEYWORD_ONLY) && !node_has(parameter, FLAG_KEYWORDS);
@@ -71,19 +79,23 @@ static void add_keywords_of(PythonCallable *callable, Arena *arena, const Node *
     }
 }
 
-// False if the decorator does more to the arguments than to add or keep back named ones.
+// True only if the decorator is seen to return the function, or to call it and do no more to the
+// arguments than to add or keep back named ones.
 static bool follow_arguments(PythonCallable *callable, Arena *arena, const Node *decorator)
 {
+    bool is_seen = false;
     FOR_DESCENDANT(node, decorator) {
-        if (changes_keywords(node))
+        if (changes_keywords(node) || replaces_arguments(node))
             return false;
+        is_seen |=
+            is_parameter(node) && (node->role == ROLE_CALLEE || node->parent->kind == NODE_RETURN);
         if (node->kind != NODE_CALL || !is_parameter(node_child(node, ROLE_CALLEE)))
             continue;
         if (!keeps_positions(node))
             return false;
         add_keywords_of(callable, arena, node);
     }
-    return true;
+    return is_seen;
 }
 
 static void apply_decorator(PythonCallable *callable, Codebase *codebase, Site decorator)

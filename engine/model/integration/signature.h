@@ -28,7 +28,11 @@ SignatureFit python_signature_fit(Arena *arena, const PythonCallable *callable,
                                   const Schema *schema);
 SignatureFit cpp_signature_fit(Codebase *codebase, const Node *function, const Schema *schema);
 
-// A parameter that is a macro or stands under an #if, so that their number is unknown; or NULL.
+// A call around the registered function that may give it another signature; or NULL.
+const Node *cpp_adapter(Codebase *codebase, const Registration *registration);
+
+// A parameter that is a macro or a pack or stands under an #if, so that their number is unknown; or
+// NULL.
 const Node *cpp_hidden_parameter(const Node *function);
 
 // The functions that a C++ registration may mean: overloads share a name.

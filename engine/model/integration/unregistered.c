@@ -1,5 +1,6 @@
 #include "engine/model/integration/unregistered.h"
 
+#include "engine/model/integration/doubts.h"
 #include "engine/model/integration/scope.h"
 #include "engine/model/operators/entries.h"
 #include "engine/model/operators/parts.h"
@@ -129,6 +130,32 @@ static NamedForm form_of(Codebase *codebase, const Unit *function)
     return form;
 }
 
+// By a launch of its own, or through a function that it calls.
+static bool reaches_device(Codebase *codebase, const Operator *op, const Unit *function)
+{
+    Str prefix = setting_text(layout_of(codebase)->settings, "python.operator_prefix");
+    UnitVec parts = operator_parts(codebase, op->name, (UnitVec){&function, 1, 1});
+    FOR_EACH(part, parts) {
+        if (python_is_decorated(codebase, (*part)->node, "kernel_decorators"))
+            return true;
+        FOR_DESCENDANT(node, (*part)->node) {
+            bool is_launch = node->kind == NODE_INDEX && node->role == ROLE_CALLEE;
+            if (is_launch
+                || (node->role == ROLE_CALLEE && str_starts_with(node_text(node), prefix)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool shows_itself_as_operator(Codebase *codebase, const Operator *op, const Unit *function)
+{
+    return form_of(codebase, function).family.len
+           || (op->schemas.count && str_starts_with(function->name, op->name))
+           || python_is_decorated(codebase, function->node, "operator_decorators")
+           || reaches_device(codebase, op, function);
+}
+
 static Unregistered judge_unnamed(Codebase *codebase, const Operator *op, Unregistered found)
 {
     const Backend *backend = found.backend;
@@ -136,7 +163,8 @@ static Unregistered judge_unnamed(Codebase *codebase, const Operator *op, Unregi
     const Schema *schema = likeliest_schema(codebase, op, backend, form);
     bool has_family = registers_family(op, backend);
     bool must_register_all = backend && backend->must_register == MUST_REGISTER_ALL;
-    bool is_helper = is_called(codebase, found.function);
+    bool is_helper = is_called(codebase, found.function)
+                     || (backend && python_package_calls(codebase, found.function));
     if (has_family && is_helper && !form.family.len)
         return found;
     if (registers_form(codebase, op, backend, form) && (is_helper || !must_register_all))
@@ -145,6 +173,7 @@ static Unregistered judge_unnamed(Codebase *codebase, const Operator *op, Unregi
     if (!must_register_all && (!form.family.len || !schema || schema->is_composite))
         return found;
     found.kind = has_family ? UNREGISTERED_FUNCTION : UNREGISTERED_OPERATOR;
+    found.may_be_helper = backend && !shows_itself_as_operator(codebase, op, found.function);
     VEC_PUSH(codebase->arena, &found.schemas, schema ? schema->name : found.function->name);
     const Schema *out = unregistered_output(codebase, op, backend, found.function, schema);
     if (out)

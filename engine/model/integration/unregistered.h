@@ -16,6 +16,7 @@ typedef struct {
     const Unit *function;
     const Backend *backend; // NULL for C++
     StrVec schemas;         // the overloads that it seems to implement; at least one
+    bool may_be_helper;     // nothing but its export or its module presents it as an operator
 } Unregistered;
 
 typedef VEC(Unregistered) UnregisteredVec;

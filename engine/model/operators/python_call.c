@@ -190,7 +190,9 @@ Registration *python_call_registration(Codebase *codebase, Registration draft,
                     library_argument(codebase, library, 0, "namespace_keywords"));
     Registration *registration = registration_new(codebase, draft, schema_text(codebase, name));
     if (!setting_lists(python_settings(codebase), "defining", original_name(callee))) {
-        registration_set_key(codebase, registration, key_text(codebase, key, library, is_function));
+        bool is_key_hidden = !key.site.node && call->unspread.site.node;
+        registration_set_key(codebase, registration,
+                             is_key_hidden ? S("") : key_text(codebase, key, library, is_function));
         return registration;
     }
     registration->purpose = decorated.node ? PURPOSE_KERNEL : PURPOSE_DECLARATION;
