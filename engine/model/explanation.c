@@ -197,7 +197,7 @@ static bool node_is_explained(const Reader *reader, const Node *node)
     for (const Node *outer = node; outer; outer = outer->parent) {
         if (outer->kind == NODE_FUNCTION && function_is_explained(reader, outer))
             return true;
-        if (outer->kind == NODE_IF
+        if (outer->kind == NODE_IF && reader->topic.always_asks
             && lines_are_explained(reader, node_line(outer), node_line(outer), true))
             return true;
     }

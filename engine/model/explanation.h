@@ -9,7 +9,8 @@ typedef struct {
 } Topic;
 
 // Prose on the node's line or directly above its statement, entry or parameter; or prose about the
-// topic above an enclosing `if` or function, or in the docstring.
+// topic above an enclosing function or in its docstring. With `always_asks`, also such prose above
+// an enclosing `if`.
 bool comment_explains(Codebase *codebase, const Node *node, Topic topic);
 
 // The same for a line of a YAML file.

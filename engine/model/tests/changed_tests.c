@@ -1,122 +1,7 @@
 #include "engine/model/tests/changed_tests.h"
 
-#include "engine/model/tests/runs_ahead.h"
-#include "engine/model/tests/selection.h"
+#include "engine/model/tests/changed_runs.h"
 #include "engine/syntax/shape.h"
-
-// The tests on both sides that the change can affect.
-typedef struct {
-    bool is_found;
-    TestRunVec base;
-    TestRunVec head;
-    Obstacle obstacle;
-    Map counterparts; // by run: the run of the test with the same file, class and name
-} ChangedTests;
-
-typedef const TestRun *Runs(Codebase *codebase, TestCase test);
-
-static Str path_on_other_side(const Change *change, Str path, bool is_head)
-{
-    const ChangedFile *file =
-        is_head ? change_file(change, path) : change_file_by_old_path(change, path);
-    if (!file)
-        return path;
-    if (file->kind == FILE_ADDED || file->kind == FILE_DELETED)
-        return S("");
-    return is_head ? file->old_path : file->path;
-}
-
-static const TestRun *find_counterpart(const Revisions *revisions, TestCase test, bool is_head,
-                                       Runs *runs)
-{
-    Codebase *other = is_head ? revisions->base : revisions->head;
-    Str path = path_on_other_side(revisions->change, test.path, is_head);
-    const Outline *outline = path.len ? file_outline(other, path) : NULL;
-    if (!outline)
-        return NULL;
-    Str name = test.function.node->name;
-    const PartVec *parts = map_get(&outline->tests, name);
-    for (size_t i = 0; parts && i < parts->count; i++) {
-        const Part *part = parts->items[i];
-        if (str_eq(node_name(part->owner), node_name(test.owner))
-            && outline_collects(other, outline, part->owner))
-            return runs(other, (TestCase){outline->path, part->owner, {outline->path, part->node}});
-    }
-    return NULL;
-}
-
-// Lines that the base loses count for the head's test too, by way of the gap that they leave.
-static bool is_edited(const Change *change, TestCase test, bool is_head)
-{
-    Str path = test.function.path;
-    const ChangedFile *file =
-        is_head ? change_file(change, path) : change_file_by_old_path(change, path);
-    for (size_t i = 0; file && i < file->hunks.count; i++) {
-        const Hunk *hunk = &file->hunks.items[i];
-        uint32_t start = is_head ? hunk->new_start : hunk->old_start;
-        uint32_t end = start + (is_head ? hunk->new_count : hunk->old_count);
-        if (start <= node_last_line(test.function.node) && end >= node_line(test.function.node))
-            return true;
-    }
-    return false;
-}
-
-static WantedRunVec plan_side(const Revisions *revisions, ChangedTests *changed, bool is_head)
-{
-    Codebase *codebase = is_head ? revisions->head : revisions->base;
-    Selection selection = select_by_change(codebase, revisions->change, is_head);
-    size_t most = setting_count(codebase->rules->settings, "tests.most_run_in_full");
-    if (is_head && selection.obstacle.kind == OBSTACLE_FILE)
-        changed->obstacle = selection.obstacle;
-    WantedRunVec wanted = {0};
-    FOR_EACH(test, selection.tests) {
-        // An edit to what very many tests share shows in a glance at each.
-        bool is_bystander =
-            selection.tests.count > most && !is_edited(revisions->change, *test, is_head);
-        VEC_PUSH(codebase->arena, &wanted, (WantedRun){*test, is_bystander});
-    }
-    test_runs_ahead(codebase, wanted);
-    return wanted;
-}
-
-static void add_side(const Revisions *revisions, ChangedTests *changed, Map *seen,
-                     WantedRunVec wanted, bool is_head)
-{
-    Codebase *codebase = is_head ? revisions->head : revisions->base;
-    Arena *arena = revisions->head->arena;
-    FOR_EACH(each, wanted) {
-        Runs *runs = each->is_glance ? test_glance : test_run;
-        const TestRun *pair[] = {runs(codebase, each->test),
-                                 find_counterpart(revisions, each->test, is_head, runs)};
-        for (size_t i = 0; i < COUNT_OF(pair); i++) {
-            if (!pair[i] || map_get_pointer(seen, pair[i]))
-                continue;
-            map_put_pointer(arena, seen, pair[i], pair[i]);
-            map_put_pointer(arena, &changed->counterparts, pair[i], pair[1 - i]);
-            TestRunVec *side = is_head == (i == 0) ? &changed->head : &changed->base;
-            VEC_PUSH(arena, side, pair[i]);
-        }
-    }
-}
-
-static void *new_changed_tests(Codebase *codebase)
-{
-    return NEW(codebase->arena, ChangedTests);
-}
-
-static const ChangedTests *changed_tests(const Revisions *revisions)
-{
-    ChangedTests *changed = codebase_model(revisions->head, new_changed_tests);
-    if (!changed->is_found) {
-        Map seen = {0};
-        changed->is_found = true;
-        WantedRunVec in_head = plan_side(revisions, changed, true);
-        WantedRunVec in_base = plan_side(revisions, changed, false);
-        add_side(revisions, changed, &seen, in_head, true);
-        add_side(revisions, changed, &seen, in_base, false);
-    }
-    return changed;
-}
 
 static uint64_t hash_tolerances(const Comparison *comparison)
 {
@@ -194,6 +79,39 @@ static bool only_came_to_light(const Change *change, const TestRun *before,
     return !before->comparisons.count;
 }
 
+// The shapes of the calls that the change removes from tests, and that were not seen to compare.
+static Map unseen_removed_calls(const Revisions *revisions, const ChangedTests *changed)
+{
+    Arena *arena = revisions->head->arena;
+    Map seen = {0};
+    FOR_EACH(run, changed->base) {
+        FOR_EACH(comparison, (*run)->comparisons)
+            map_put_pointer(arena, &seen, (*comparison)->site.node, *run);
+    }
+    Map shapes = {0};
+    FOR_EACH(file, revisions->change->files) {
+        bool is_edited_test = file->kind != FILE_ADDED && file->kind != FILE_DELETED
+                              && path_code_kind(revisions->head->rules, file->path) == CODE_TEST
+                              && path_language(revisions->head->rules, file->path) == LANG_PYTHON;
+        const Tree *tree = is_edited_test ? codebase_tree(revisions->base, file->old_path) : NULL;
+        FOR_DESCENDANT(node, tree ? tree->root : NULL) {
+            if (node->kind == NODE_CALL && !changed_file_new_line(file, node_line(node))
+                && !map_get_pointer(&seen, node))
+                map_put(arena, &shapes, key_of(arena, node_shape_hash(arena, node), NULL), NULL);
+        }
+    }
+    return shapes;
+}
+
+// The base may have had it in a function that runs as a test by a way that is not followed.
+static bool was_moved(Arena *arena, const Map *removed_calls, const Comparison *comparison)
+{
+    const Node *call = comparison->site.node;
+    return node_contains(call, comparison->rtol.site.node)
+           && node_contains(call, comparison->atol.site.node)
+           && map_has(removed_calls, key_of(arena, node_shape_hash(arena, call), NULL));
+}
+
 NewComparisonVec new_comparisons(const Revisions *revisions)
 {
     const ChangedTests *changed = changed_tests(revisions);
@@ -210,6 +128,7 @@ NewComparisonVec new_comparisons(const Revisions *revisions)
         }
     }
     NewComparisonVec found = {0};
+    Map removed_calls = changed->head.count ? unseen_removed_calls(revisions, changed) : (Map){0};
     FOR_EACH(run, changed->head) {
         const TestRun *before = map_get_pointer(&changed->counterparts, *run);
         FOR_EACH(comparison, (*run)->comparisons) {
@@ -219,7 +138,8 @@ NewComparisonVec new_comparisons(const Revisions *revisions)
                 && !node_contains((*run)->test.function.node, (*comparison)->site.node)
                 && map_has(&in_test_bodies, key_of(arena, wording, NULL));
             if (has_stayed || was_in_base(arena, &old, *run, wording)
-                || only_came_to_light(revisions->change, before, *comparison))
+                || only_came_to_light(revisions->change, before, *comparison)
+                || was_moved(arena, &removed_calls, *comparison))
                 continue;
             bool kept = was_in_base(arena, &old, *run, hash_tolerances(*comparison));
             VEC_PUSH(arena, &found, (NewComparison){*run, *comparison, kept});
