@@ -17,10 +17,14 @@ static void judge(CheckContext *cx, const Node *call, Map *reported)
     check_evidence(cx, "contiguous-inputs", TEXT_ARGS({"file", cx->path}));
     if (!pointer_spans_elements(cx->codebase, words, call))
         return;
-    const Node *input = raw_input_parameter(cx->codebase, words, (Site){cx->path, tensor});
+    const Node *input =
+        raw_input_parameter(cx->revisions, cx->codebase, words, (Site){cx->path, tensor});
     if (!input || map_get_pointer(reported, input))
         return;
     map_put_pointer(cx->scratch, reported, input, input);
+    if (cx->codebase == cx->revisions->head
+        && raw_input_passed_for_output(cx->revisions, words, (Site){cx->path, input}))
+        return;
     check_report(cx,
                  &(Report){
                      .message = "strided-data-pointer",

@@ -17,8 +17,10 @@ enum {
 };
 
 typedef struct {
+    const Revisions *revisions;
     Codebase *codebase;
     const Yaml *words;
+    bool doubts_pointers; // asking for a writable pointer does not make a tensor an output
     unsigned steps;
 } Tracer;
 
@@ -48,7 +50,9 @@ static const Node *viewed_operand(const Tracer *tracer, const Node *node)
 static bool is_written(const Tracer *tracer, const Var *var)
 {
     for (size_t i = 0; var && i < var->mentions.count; i++) {
-        if (lists(tracer, "writing_methods", call_name(method_call_on(var->mentions.items[i]))))
+        Str method = call_name(method_call_on(var->mentions.items[i]));
+        if (lists(tracer, "writing_methods", method)
+            && !(tracer->doubts_pointers && lists(tracer, "methods", method)))
             return true;
     }
     return false;
@@ -175,14 +179,42 @@ static bool is_checked(Tracer *tracer, Str path, const Var *var)
     return false;
 }
 
-// `REGISTER_DISPATCH(stub, &function)`: its callers are PyTorch's, and they prepare its inputs.
-static bool registers(const Tracer *tracer, const Node *call, Str function)
+static Str registered_name(const Node *call)
 {
     const Node *kernel = call_argument(call, 1);
     if (node_is_named(kernel, NODE_UNARY, "&"))
         kernel = kernel->first_child;
-    return str_eq(name_last_part(node_name(kernel)), function)
-           && lists(tracer, "prepared_by", call_name(call));
+    return name_last_part(node_name(kernel));
+}
+
+// The base's version of a file that the change edits; NULL for any other.
+static const Tree *tree_before(const Revisions *revisions, Str path)
+{
+    const ChangedFile *file = change_file(revisions->change, path);
+    return file && file->old_path.len ? codebase_tree(revisions->base, file->old_path) : NULL;
+}
+
+// A macro that is only renamed leaves the stub, and so the callers, as they were.
+static bool was_registered_alike(const Tracer *tracer, Site call)
+{
+    if (tracer->codebase == tracer->revisions->base || node_function(call.node))
+        return false;
+    const Tree *before = tree_before(tracer->revisions, call.path);
+    FOR_DESCENDANT(old, before ? before->root : NULL) {
+        if (old->kind == NODE_CALL && str_eq(registered_name(old), registered_name(call.node))
+            && str_eq(node_text(call_argument(old, 0)), node_text(call_argument(call.node, 0)))
+            && lists(tracer, "prepared_by", call_name(old)))
+            return true;
+    }
+    return false;
+}
+
+// `REGISTER_DISPATCH(stub, &function)`: its callers are PyTorch's, and they prepare its inputs.
+static bool registers(const Tracer *tracer, Site call, Str function)
+{
+    return str_eq(registered_name(call.node), function)
+           && (lists(tracer, "prepared_by", call_name(call.node))
+               || was_registered_alike(tracer, call));
 }
 
 static void add_calls(const Tracer *tracer, SiteVec *calls, Str path, const Node *function)
@@ -195,7 +227,7 @@ static void add_calls(const Tracer *tracer, SiteVec *calls, Str path, const Node
         bool calls_it = str_eq(name_last_part(call_name(node)), name)
                         && !node_contains(function, node) && !call_receiver(node)
                         && node_count(node, ROLE_ARGUMENT) <= node_count(function, ROLE_PARAMETER);
-        if (calls_it || registers(tracer, node, name))
+        if (calls_it || registers(tracer, (Site){path, node}, name))
             VEC_PUSH(tracer->codebase->arena, calls, (Site){path, node});
     }
 }
@@ -331,11 +363,39 @@ static const Node *raw_parameter(Tracer *tracer, Site tensor, unsigned callers)
                : raw_parameter(tracer, (Site){tensor.path, node_child(node, ROLE_ELSE)}, callers);
 }
 
-const Node *raw_input_parameter(Codebase *codebase, const Yaml *words, Site tensor)
+static const Node *trace(Tracer tracer, Site tensor)
 {
-    Tracer tracer = {codebase, words};
     const Node *parameter = raw_parameter(&tracer, tensor, 0);
     return tracer.steps > MOST_STEPS ? NULL : parameter;
+}
+
+const Node *raw_input_parameter(const Revisions *revisions, Codebase *codebase, const Yaml *words,
+                                Site tensor)
+{
+    return trace((Tracer){revisions, codebase, words}, tensor);
+}
+
+bool raw_input_passed_for_output(const Revisions *revisions, const Yaml *words, Site parameter)
+{
+    const Tree *before = tree_before(revisions, parameter.path);
+    if (!before)
+        return false;
+    Str old_path = change_file(revisions->change, parameter.path)->old_path;
+    Tracer trusting = {revisions, revisions->base, words};
+    Tracer doubting = {revisions, revisions->base, words, .doubts_pointers = true};
+    Str function_name = name_last_part(parameter.node->parent->name);
+    NodeVec functions = definitions_named(&trusting, before, function_name);
+    FOR_EACH(function, functions) {
+        FOR_DESCENDANT(call, *function) {
+            if (!call_receiver(call) || !lists(&trusting, "methods", call_name(call)))
+                continue;
+            Site tensor = {old_path, call_receiver(call)};
+            if (str_eq(node_name(trace(doubting, tensor)), parameter.node->name)
+                && !trace(trusting, tensor) && pointer_spans_elements(revisions->base, words, call))
+                return true;
+        }
+    }
+    return false;
 }
 
 static bool is_written_through(const Node *pointer)
