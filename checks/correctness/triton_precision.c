@@ -68,7 +68,7 @@ static bool has_only_come_to_light(const CheckContext *cx, const TritonFault *fa
 // An old fault blocks nothing. It cancels out unless the call itself is written anew.
 static void report_old_call(CheckContext *cx, const TritonFault *fault)
 {
-    Str identity = str_format(cx->scratch, "%.*s %zu", STR_ARG(fault->detail),
+    Str identity = str_format(cx->scratch, "%.*s %zu", STR_ARG(name_last_part(fault->detail)),
                               node_count(fault->site.node, ROLE_ARGUMENT));
     Report finding = triton_fault_report(cx, fault, "rewritten-in-half", identity);
     finding.variant_of = MESSAGES[fault->kind];
@@ -89,7 +89,9 @@ static void on_file(CheckContext *cx)
 {
     TritonFaultVec faults = triton_faults(cx);
     FOR_EACH(fault, faults) {
-        if (MESSAGES[fault->kind] && !has_only_come_to_light(cx, fault))
+        if (!MESSAGES[fault->kind] || has_only_come_to_light(cx, fault))
+            continue;
+        if (cx->codebase != cx->revisions->head || !triton_fault_is_repeat(cx->revisions, fault))
             report(cx, fault);
     }
     add_kernel_evidence(cx, "promotes", triton_review(cx->codebase, cx->path)->kernels);

@@ -82,7 +82,7 @@ items:
         action: *promote
       rewritten-in-half:
         minor: true
-        text: "the call of `{detail}` is rewritten, and still gets `{subject}` (line {source}) without promotion to float32."
+        text: "`{detail}` gets `{subject}` (line {source}) without promotion to float32, as it did in this kernel before the change."
         action: *promote
       unknown-dtype:
         text: "could not verify: `{subject}`, loaded on line {source}, reaches `{detail}` without promotion, and its tensor could not be traced to a known dtype."

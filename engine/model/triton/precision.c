@@ -65,14 +65,24 @@ Value *tm_common_type(Machine *m, const Value *a, const Value *b)
     return result;
 }
 
-// The operand as the author wrote it.
+// The variable that the statement of a load assigns, or else the load itself.
+static const Node *holder_of(const Node *load)
+{
+    const Node *target = node_child(node_enclosing(load, NODE_ASSIGN), ROLE_TARGET);
+    return node_is(target, NODE_NAME) ? target : load;
+}
+
+// The loaded operand as the author wrote it. A value that was computed from it is not the one to
+// promote.
 static const Node *operand_of(Machine *m, const Node *node, const Value *value)
 {
     const Node *load = value->load.node;
     FOR_DESCENDANT(part, node) {
         const Value *held = node_is(part, NODE_NAME) && part->var ? tm_get(m, part->var) : NULL;
-        if (part == load || (value_is(held, VALUE_DATA) && held->load.node == load))
+        if (part == load)
             return part;
+        if (value_is(held, VALUE_DATA) && held->load.node == load)
+            return held->steps ? holder_of(load) : part;
     }
     return load;
 }
@@ -104,6 +114,7 @@ Value *tm_needs_precision(Machine *m, TritonFaultKind kind, const Node *node, St
         .subject = operand->kind == NODE_PARAMETER ? operand->name : tm_excerpt(m, operand),
         .detail = operation,
         .source = value->load,
+        .inputs = value->inputs,
     };
     tm_suspect(m, (Suspicion){fault, value->inputs});
     return result;

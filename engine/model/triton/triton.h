@@ -41,7 +41,8 @@ typedef struct {
     Str detail;
     Site source;
     double number;
-    Site entry; // the function from which it was first reached
+    Site entry;      // the function from which it was first reached
+    uint64_t inputs; // for a fault of precision, a bit for each input of `entry` that has its dtype
 } TritonFault;
 
 typedef VEC(TritonFault) TritonFaultVec;
@@ -55,6 +56,10 @@ typedef struct {
 
 // Cached. Empty for a file that has nothing to do with Triton.
 const TritonReview *triton_review(Codebase *codebase, Str path);
+
+// Whether a head fault only repeats one of the base, because the code that had it is now spread
+// over several kernels or branches. As many as the base had are not repeats, so that those cancel.
+bool triton_fault_is_repeat(const Revisions *revisions, const TritonFault *fault);
 
 // The faults that a change to `path` answers for: those in it, and those that it brings about in
 // files that did not change.
