@@ -50,6 +50,15 @@ static void report_unverified(CheckContext *cx, const Registration *registration
     check_report(cx, &report);
 }
 
+// The head shows one fault at a time, so mending one brings out the next, which is just as old.
+static void report_old_faults(CheckContext *cx, const Registration *registration,
+                              const PythonCallable *callable, const Schema *schema)
+{
+    SignatureFitVec faults = python_signature_faults(cx->scratch, callable, schema);
+    FOR_EACH(fault, faults)
+        conclude(cx, registration, callable->function, *fault);
+}
+
 static void judge_python(CheckContext *cx, Registration *registration, const Schema *schema)
 {
     PythonCallable callable = python_callable(cx->codebase, registration);
@@ -62,8 +71,10 @@ static void judge_python(CheckContext *cx, Registration *registration, const Sch
     SignatureFit fit = python_signature_fit(cx->scratch, &callable, schema);
     if (fit.fault && callable.obstacle)
         report_unverified(cx, registration, callable.obstacle);
-    else
+    else if (cx->codebase == cx->revisions->head)
         conclude(cx, registration, callable.function, fit);
+    else
+        report_old_faults(cx, registration, &callable, schema);
 }
 
 // C++ overloads share a name, and the compiler picks the one that fits.

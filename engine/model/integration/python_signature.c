@@ -11,11 +11,19 @@ typedef struct {
     size_t slot_count;       // of those, the ones that can be given by position
     bool takes_more_positions;
     bool takes_any_keyword;
+    Arena *arena;
+    SignatureFitVec faults;
 } Call;
+
+static void add_fault(Call *call, SignatureFit fault)
+{
+    fault.arguments = call->arguments;
+    VEC_PUSH(call->arena, &call->faults, fault);
+}
 
 static Call describe_call(Arena *arena, const PythonCallable *callable, const Schema *schema)
 {
-    Call call = {.callable = callable, .arguments = schema->arguments};
+    Call call = {.callable = callable, .arguments = schema->arguments, .arena = arena};
     FOR_EACH(argument, schema->arguments) {
         if (argument->is_keyword_only)
             continue;
@@ -66,7 +74,7 @@ static const SchemaArgument *argument_for(const Call *call, size_t index)
 }
 
 // One tensor with another's name is only a name: authors call any first input `self`.
-static SignatureFit check_order(const Call *call)
+static void check_order(Call *call)
 {
     const SchemaArgument *previous = NULL;
     for (size_t i = 0; i < call->slot_count; i++) {
@@ -77,25 +85,24 @@ static SignatureFit check_order(const Call *call)
         bool is_displaced = named != &call->arguments.items[i];
         bool is_tensor = str_starts_with(named->type, S("Tensor"));
         if ((previous && named < previous) || (is_displaced && !is_tensor))
-            return (SignatureFit){SIGNATURE_ORDER, named, parameter};
+            add_fault(call, (SignatureFit){SIGNATURE_ORDER, named, parameter});
         previous = named;
     }
-    return (SignatureFit){0};
 }
 
-static SignatureFit check_arguments(const Call *call)
+static void check_arguments(Call *call)
 {
     if (call->slot_count < call->positional_count && !call->takes_more_positions)
-        return (SignatureFit){SIGNATURE_LACKS_POSITION, &call->arguments.items[call->slot_count]};
+        add_fault(call, (SignatureFit){SIGNATURE_LACKS_POSITION,
+                                       &call->arguments.items[call->slot_count]});
     FOR_EACH(argument, call->arguments) {
         bool is_taken = !argument->is_keyword_only || call->takes_any_keyword
                         || strvec_has(call->callable->absorbed, argument->name);
         for (size_t i = 0; i < call->parameters.count && !is_taken; i++)
             is_taken = argument_for(call, i) == argument;
         if (!is_taken)
-            return (SignatureFit){SIGNATURE_LACKS_KEYWORD, argument};
+            add_fault(call, (SignatureFit){SIGNATURE_LACKS_KEYWORD, argument});
     }
-    return (SignatureFit){0};
 }
 
 static bool may_be_left_out(const Call *call, const SchemaArgument *argument)
@@ -104,7 +111,7 @@ static bool may_be_left_out(const Call *call, const SchemaArgument *argument)
     return argument->default_value.len && index >= call->required_count;
 }
 
-static SignatureFit check_required(const Call *call)
+static void check_required(Call *call)
 {
     for (size_t i = 0; i < call->parameters.count; i++) {
         const Node *parameter = call->parameters.items[i];
@@ -113,11 +120,10 @@ static SignatureFit check_required(const Call *call)
             continue;
         const SchemaArgument *argument = argument_for(call, i);
         if (!argument)
-            return (SignatureFit){SIGNATURE_EXTRA, NULL, parameter};
-        if (may_be_left_out(call, argument))
-            return (SignatureFit){SIGNATURE_LACKS_DEFAULT, argument, parameter};
+            add_fault(call, (SignatureFit){SIGNATURE_EXTRA, NULL, parameter});
+        else if (may_be_left_out(call, argument))
+            add_fault(call, (SignatureFit){SIGNATURE_LACKS_DEFAULT, argument, parameter});
     }
-    return (SignatureFit){0};
 }
 
 static bool is_truth_value(Str text)
@@ -135,27 +141,31 @@ static bool literals_differ(const Node *literal, Str text)
            && !str_eq(literal->name, text);
 }
 
-static SignatureFit check_defaults(const Call *call)
+static void check_defaults(Call *call)
 {
     for (size_t i = 0; i < call->parameters.count; i++) {
         const Node *parameter = call->parameters.items[i];
         const SchemaArgument *argument = argument_for(call, i);
         if (argument && may_be_left_out(call, argument)
             && literals_differ(node_child(parameter, ROLE_VALUE), argument->default_value))
-            return (SignatureFit){SIGNATURE_OTHER_DEFAULT, argument, parameter};
+            add_fault(call, (SignatureFit){SIGNATURE_OTHER_DEFAULT, argument, parameter});
     }
-    return (SignatureFit){0};
+}
+
+SignatureFitVec python_signature_faults(Arena *arena, const PythonCallable *callable,
+                                        const Schema *schema)
+{
+    Call call = describe_call(arena, callable, schema);
+    check_arguments(&call);
+    check_order(&call);
+    check_required(&call);
+    check_defaults(&call);
+    return call.faults;
 }
 
 SignatureFit python_signature_fit(Arena *arena, const PythonCallable *callable,
                                   const Schema *schema)
 {
-    static SignatureFit (*const steps[])(const Call *) = {check_arguments, check_order,
-                                                          check_required, check_defaults};
-    Call call = describe_call(arena, callable, schema);
-    SignatureFit fit = {0};
-    for (size_t i = 0; i < COUNT_OF(steps) && fit.fault == SIGNATURE_FITS; i++)
-        fit = steps[i](&call);
-    fit.arguments = schema->arguments;
-    return fit;
+    SignatureFitVec faults = python_signature_faults(arena, callable, schema);
+    return faults.count ? faults.items[0] : (SignatureFit){.arguments = schema->arguments};
 }

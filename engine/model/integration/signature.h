@@ -24,6 +24,11 @@ typedef struct {
     SchemaArgumentVec arguments; // all that the function is given
 } SignatureFit;
 
+typedef VEC(SignatureFit) SignatureFitVec;
+
+// The gravest first. `python_signature_fit` gives only that one.
+SignatureFitVec python_signature_faults(Arena *arena, const PythonCallable *callable,
+                                        const Schema *schema);
 SignatureFit python_signature_fit(Arena *arena, const PythonCallable *callable,
                                   const Schema *schema);
 SignatureFit cpp_signature_fit(Codebase *codebase, const Node *function, const Schema *schema);
