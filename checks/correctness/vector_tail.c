@@ -33,6 +33,8 @@ static Str describe(CheckContext *cx, const Formula *formula, const PathPair *pa
 
 static void report_pair(CheckContext *cx, const PathPair *pair, const Node *at)
 {
+    const Node *vector = pair->vector_part ? pair->vector_part : pair->vector_node;
+    const Node *scalar = pair->scalar_part ? pair->scalar_part : pair->scalar_node;
     check_report(cx, &(Report){
                          .message = message_for(pair),
                          .at = at,
@@ -40,8 +42,8 @@ static void report_pair(CheckContext *cx, const PathPair *pair, const Node *at)
                                   {"scalar", describe(cx, pair->scalar, pair)},
                                   {"place", pair->place},
                                   {"code", node_excerpt(cx->scratch, at)},
-                                  {"vector_line", check_number(cx, node_line(pair->vector_node))},
-                                  {"scalar_line", check_number(cx, node_line(pair->scalar_node))}},
+                                  {"vector_line", check_number(cx, node_line(vector))},
+                                  {"scalar_line", check_number(cx, node_line(scalar))}},
                      });
 }
 

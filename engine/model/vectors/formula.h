@@ -75,10 +75,11 @@ struct Formula {
 
     Str float_type; // for a condition: the type that is float where it holds
 
-    Origin origin;       // of a symbol
-    Str owner;           // for a getter's symbol, the key of its object; for a width, its type
-    Str variable;        // that holds it, to stand for it in a long text
-    Str scalar_function; // as spelt, if a scalar function computes it
+    Origin origin;         // of a symbol
+    Str owner;             // for a getter's symbol, the key of its object; for a width, its type
+    Str variable;          // that holds it, to stand for it in a long text
+    const Node *statement; // that first put it in a variable or in memory
+    Str scalar_function;   // as spelt, if a scalar function computes it
     bool is_function;
     bool is_known; // the rules give the function's meaning
     bool is_fixed; // a symbol whose value the compiler knows
@@ -165,4 +166,5 @@ const Formula *formula_assuming(Arena *arena, const Formula *formula, const Form
                                 bool holds);
 
 // Narrows two long formulas down to the part in which they differ.
-void formulas_focus(const Formula **a, const Formula **b);
+// It goes one level down, and says whether it did.
+bool formulas_focus(const Formula **a, const Formula **b);

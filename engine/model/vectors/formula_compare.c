@@ -284,13 +284,13 @@ static Likeness worst_operands(const Formula **a, const Formula **b, bool is_swa
     return worst;
 }
 
-void formulas_focus(const Formula **a, const Formula **b)
+bool formulas_focus(const Formula **a, const Formula **b)
 {
     const Formula *left = *a;
     const Formula *right = *b;
     if ((left->length <= LEGIBLE_LENGTH && right->length <= LEGIBLE_LENGTH)
         || !str_eq(left->name, right->name) || left->operand_count != right->operand_count)
-        return;
+        return false;
     Likeness in_parts = worst_operands(&left, &right, false);
     const Formula *swapped_left = *a;
     const Formula *swapped_right = *b;
@@ -303,8 +303,11 @@ void formulas_focus(const Formula **a, const Formula **b)
     }
     // A lone name or number says little without the operation around it.
     if (in_parts == FORMULAS_SAME || left->depth == 0 || right->depth == 0)
-        return;
+        return false;
+    // A part that is merely in doubt does not show what is certain of the whole.
+    if (in_parts == FORMULAS_UNSURE && formulas_compare(*a, *b) > FORMULAS_UNSURE)
+        return false;
     *a = left;
     *b = right;
-    formulas_focus(a, b);
+    return true;
 }

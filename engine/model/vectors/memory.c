@@ -25,6 +25,12 @@ Slot *machine_slot(const Machine *machine, const Slot *wanted)
 
 void machine_set(Machine *machine, Slot slot)
 {
+    if (slot.value && slot.value->kind == FORMULA_OPERATION && !slot.value->statement) {
+        Formula *placed = NEW(machine->arena, Formula);
+        *placed = *slot.value;
+        placed->statement = slot.node;
+        slot.value = placed;
+    }
     Slot *old = machine_slot(machine, &slot);
     if (old)
         *old = slot;

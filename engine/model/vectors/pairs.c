@@ -168,6 +168,16 @@ static PathPair tail_only(const VectorLoop *vector_loop, const Slot *stray, Like
     return (PathPair){likeness, stray->place, NULL, stray->value, vector_loop->loop, stray->node};
 }
 
+static void narrow_to_difference(PathPair *pair, const VectorLoop *vector_loop)
+{
+    while (formulas_focus(&pair->vector, &pair->scalar)) {
+        if (pair->vector->statement && node_contains(vector_loop->loop, pair->vector->statement))
+            pair->vector_part = pair->vector->statement;
+        if (pair->scalar->statement && node_contains(vector_loop->tail, pair->scalar->statement))
+            pair->scalar_part = pair->scalar->statement;
+    }
+}
+
 static PathPairVec pair_results(Arena *arena, const VectorLoop *vector_loop,
                                 const StepResults *body, const StepResults *tail)
 {
@@ -183,7 +193,7 @@ static PathPairVec pair_results(Arena *arena, const VectorLoop *vector_loop,
             pair = tail_only(vector_loop, stray, FORMULAS_UNSURE);
             is_stray_explained = true;
         } else if (pair.scalar && pair.likeness != FORMULAS_SAME) {
-            formulas_focus(&pair.vector, &pair.scalar);
+            narrow_to_difference(&pair, vector_loop);
             if (may_be_arranged_otherwise(vector_loop, body, tail, pair.likeness)
                 || is_one_of_several_parts(arena, result, body, tail))
                 pair.likeness = FORMULAS_UNSURE;

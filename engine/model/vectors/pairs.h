@@ -12,6 +12,9 @@ typedef struct {
     const Formula *scalar;
     const Node *vector_node;
     const Node *scalar_node;
+    // If the formulas are narrowed to a part that an earlier statement computes, that statement.
+    const Node *vector_part;
+    const Node *scalar_part;
 } PathPair;
 
 typedef VEC(PathPair) PathPairVec;
