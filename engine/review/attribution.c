@@ -8,7 +8,9 @@ typedef enum {
     SAME_LINE_AND_CODE,
     SAME_LINE,            // the line is untouched, while the code around the fault changed
     SAME_LINE_UNVERIFIED, // the line is untouched, and in the base it could not be judged
-    SAME_WORDS_IN_FILE,   // of several with the same code, the one that names the same things
+    SAME_WORDS_IN_FUNCTION,
+    SAME_WORDS_IN_MOVED_FUNCTION, // before a new function in its old place can claim the fault
+    SAME_WORDS_IN_FILE, // of several with the same code, the one that names the same things
     SAME_CODE_IN_FUNCTION,
     SAME_STATEMENT_IN_FUNCTION, // its identity is a local's name, and that was renamed
     SAME_CODE_IN_FILE,
@@ -18,6 +20,16 @@ typedef enum {
 } Match;
 
 typedef VEC(Candidate *) Bucket;
+
+static bool needs_function(Match match)
+{
+    return match == SAME_WORDS_IN_FUNCTION || match == SAME_WORDS_IN_MOVED_FUNCTION;
+}
+
+static bool crosses_files(Match match)
+{
+    return match == SAME_WORDS_IN_MOVED_FUNCTION || match >= SAME_CODE;
+}
 
 // What must be equal, besides the operator and the place.
 static Str match_subject(Arena *arena, Match match, const Candidate *candidate)
@@ -30,11 +42,11 @@ static Str match_subject(Arena *arena, Match match, const Candidate *candidate)
     if (match == SAME_STATEMENT_IN_FUNCTION && candidate->statement_shape)
         return str_format(arena, "%.*s\n%016" PRIx64 "\n%.*s", STR_ARG(finding->key),
                           candidate->statement_shape, STR_ARG(candidate->function_name));
-    Str parts[] = {finding->key, candidate->identity, S("")};
-    if (match == SAME_WORDS_IN_FILE)
+    Str parts[] = {finding->key, candidate->identity, S(""), S("")};
+    if (match == SAME_WORDS_IN_FILE || needs_function(match))
         parts[2] = text_plain(arena, finding->message);
-    else if (match == SAME_CODE_IN_FUNCTION)
-        parts[2] = candidate->function_name;
+    if (match == SAME_CODE_IN_FUNCTION || needs_function(match))
+        parts[3] = candidate->function_name;
     return str_join(arena, (StrVec){parts, COUNT_OF(parts)}, S("\n"));
 }
 
@@ -43,7 +55,7 @@ static Str match_key(Arena *arena, Match match, const Candidate *candidate, Str 
 {
     return str_format(
         arena, "%.*s\n%.*s\n%" PRIu32 "\n%016" PRIx64, STR_ARG(candidate->finding->operator_name),
-        STR_ARG(match >= SAME_CODE ? S("") : path), match <= SAME_LINE_UNVERIFIED ? line : 0,
+        STR_ARG(crosses_files(match) ? S("") : path), match <= SAME_LINE_UNVERIFIED ? line : 0,
         str_hash(HASH_START, match_subject(arena, match, candidate)));
 }
 
@@ -56,6 +68,8 @@ static bool can_cancel(Match match, const Candidate *old)
 {
     if (match == SAME_LINE_UNVERIFIED)
         return old->finding->is_unverified;
+    if (needs_function(match))
+        return old->function_name.len > 0;
     return match != SAME_KIND || is_milder_variant(old);
 }
 
