@@ -46,12 +46,52 @@ static bool is_old(const CheckContext *cx, const CommentedCode *block)
     return false;
 }
 
+static size_t lines_shared(const CommentedCode *block, uint32_t start, uint32_t count)
+{
+    uint32_t first = block->line > start ? block->line : start;
+    uint32_t end = block->last_line < start + count ? block->last_line + 1 : start + count;
+    return end > first ? end - first : 0;
+}
+
+static bool deletes_live_code(const Tree *before, const Hunk *hunk)
+{
+    FOR_EACH(token, before->tokens) {
+        if (token->line >= hunk->old_start && token->line < hunk->old_start + hunk->old_count)
+            return true;
+    }
+    return false;
+}
+
+// Whether its new lines take the place of lines that were commented out already.
+static bool is_only_edited(const CheckContext *cx, const CommentedCode *block,
+                           CommentedCodeVec old_blocks)
+{
+    size_t edited = 0;
+    size_t fresh = 0;
+    FOR_EACH(hunk, cx->file->hunks) {
+        size_t added = lines_shared(block, hunk->new_start, hunk->new_count);
+        size_t replaced = 0;
+        FOR_EACH(old, old_blocks)
+            replaced += lines_shared(old, hunk->old_start, hunk->old_count);
+        if (added && replaced && deletes_live_code(tree_before_deletions(cx), hunk))
+            replaced = 0;
+        replaced = replaced < added ? replaced : added;
+        edited += replaced;
+        fresh += added - replaced;
+    }
+    return edited && fresh < setting_count(cx->settings, "commented_code.least_lines");
+}
+
 static void on_file(CheckContext *cx)
 {
-    CommentedCodeVec blocks = commented_code_in(cx->scratch, cx->tree, tree_before_deletions(cx),
-                                                setting(cx->settings, "commented_code"));
+    const Yaml *settings = setting(cx->settings, "commented_code");
+    const Tree *before = tree_before_deletions(cx);
+    CommentedCodeVec blocks = commented_code_in(cx->scratch, cx->tree, before, settings);
+    CommentedCodeVec old_blocks = {0};
+    if (before && blocks.count)
+        old_blocks = commented_code_in(cx->scratch, before, cx->tree, settings);
     FOR_EACH(whole, blocks) {
-        if (is_head(cx) && is_old(cx, whole))
+        if (is_head(cx) && (is_old(cx, whole) || is_only_edited(cx, whole, old_blocks)))
             continue;
         CommentedCode block = added_part(cx, *whole);
         check_report(cx, &(Report){

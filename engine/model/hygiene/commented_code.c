@@ -288,14 +288,29 @@ static void judge_lines(Finder *finder, const Line *lines, size_t count)
                  (CommentedCode){lines[0].number, lines[count - 1].number, code_lines, snippet});
 }
 
+static size_t parentheses_open_after(Str code, size_t open)
+{
+    for (size_t i = 0; i < code.len; i++) {
+        if (code.ptr[i] == '(')
+            open++;
+        else if (code.ptr[i] == ')' && open)
+            open--;
+    }
+    return open;
+}
+
 // Prose parts the run. Once it introduces an example, the rest of the comment is that example.
 static void judge_run(Finder *finder, Lines run)
 {
     size_t start = 0;
+    size_t open = 0;
     for (size_t i = 0; i < run.count; i++) {
         Str text = str_trim(run.items[i].text);
         Str code = code_of(finder, run.items[i]);
-        bool is_text = is_prose(finder, text, code);
+        // A message among a call's arguments, which wrapping may have cut anywhere.
+        bool is_string = open && str_starts_with(text, S("\""));
+        bool is_text = !is_string && is_prose(finder, text, code);
+        open = is_text ? 0 : parentheses_open_after(code, open);
         if (!is_text && could_bound_code(finder, run.items[i]))
             continue;
         bool introduces =
