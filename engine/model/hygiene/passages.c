@@ -163,11 +163,24 @@ PassageVec passages_of(Arena *arena, const Tree *tree)
     return splitter.passages;
 }
 
-static uint64_t sum_of_imports(PassageVec passages)
+static Str meaning_key(const Passage *passage)
+{
+    return (Str){(const char *)&passage->meaning, sizeof passage->meaning};
+}
+
+// A duplicate adds nothing within one row of imports. After an `#else` or a `#define` it may.
+static uint64_t sum_of_imports(Arena *arena, PassageVec passages)
 {
     uint64_t sum = 0;
-    FOR_EACH(passage, passages)
-        sum += passage->kind == PASSAGE_IMPORT ? passage->meaning : 0;
+    Map row = {0};
+    FOR_EACH(passage, passages) {
+        if (passage->kind != PASSAGE_IMPORT) {
+            row = (Map){0};
+        } else if (!map_has(&row, meaning_key(passage))) {
+            map_put(arena, &row, meaning_key(passage), NULL);
+            sum += passage->meaning;
+        }
+    }
     return sum;
 }
 
@@ -187,11 +200,6 @@ typedef struct Link {
 
 typedef VEC(Passage *) PassageList;
 typedef VEC(const Link *) Chains;
-
-static Str meaning_key(const Passage *passage)
-{
-    return (Str){(const char *)&passage->meaning, sizeof passage->meaning};
-}
 
 // `ends` holds, for each length, the ordered chain of pairs that ends earliest in the base.
 static void extend_chains(Arena *arena, Chains *ends, Passage *base, Passage *head)
@@ -233,7 +241,7 @@ void passages_pair(Arena *arena, PassageVec base, PassageVec head)
     enum {
         REACH = 8
     };
-    bool imports_are_unchanged = sum_of_imports(base) == sum_of_imports(head);
+    bool imports_are_unchanged = sum_of_imports(arena, base) == sum_of_imports(arena, head);
     mark_imports(base, imports_are_unchanged);
     mark_imports(head, imports_are_unchanged);
 
