@@ -124,11 +124,12 @@ static bool docstring_explains(const Reader *reader, const Node *function)
     return text_explains(reader, &lines, true);
 }
 
-// A list in a decorator whose rows have lines of their own, as those of `parametrize` do.
+// A sequence in a decorator whose rows have lines of their own, as those of `parametrize` do.
 static const Node *table_in(const Node *decorator)
 {
     FOR_DESCENDANT(node, decorator) {
-        if (node->kind == NODE_LIST && node_line(node->first_child) > node_line(node))
+        bool is_sequence = node->kind == NODE_LIST || node->kind == NODE_TUPLE;
+        if (is_sequence && node_line(node->first_child) > node_line(node))
             return node;
     }
     return NULL;

@@ -2,7 +2,6 @@
 
 #include "engine/model/tests/changed_tests.h"
 #include "engine/model/tests/operator_tests.h"
-#include "engine/model/tests/vocabulary.h"
 
 static const struct {
     ShapeKind kind;
@@ -49,17 +48,6 @@ Coverage operator_coverage(Codebase *codebase, const Operator *op)
     return coverage;
 }
 
-// A test that now spells the operator differently has not been lost.
-static bool is_called_by_own_name(Arena *arena, Str name, CalleeVec callees)
-{
-    Str key = spelling_key(arena, name);
-    FOR_EACH(callee, callees) {
-        if (!callee->is_backward && str_eq(callee->key, key))
-            return true;
-    }
-    return false;
-}
-
 StrVec operators_losing_tests(const Revisions *revisions)
 {
     if (!tests_cover_operators(revisions->head->rules))
@@ -67,9 +55,11 @@ StrVec operators_losing_tests(const Revisions *revisions)
     Codebase *base = revisions->base;
     ComparedCalls calls = compared_calls_changed(revisions);
     StrVec losing = operators_called(base, calls.lost);
+    // A test that now spells the operator differently has not been lost.
+    StrVec gaining = losing.count ? operators_called(base, calls.gained) : (StrVec){0};
     StrVec names = {0};
     FOR_EACH(name, losing) {
-        if (!is_called_by_own_name(base->arena, *name, calls.gained))
+        if (!strvec_has(gaining, *name))
             VEC_PUSH(base->arena, &names, *name);
     }
     CalleeVec differentiated = {0};

@@ -180,38 +180,15 @@ static bool gives_no_tensor(const Subject *subject)
     return op->is_in_aten;
 }
 
-// The first node of this kind in the test's own body that has a name of the operator.
-static const Node *find_mention(const Subject *subject, const TestRun *run, NodeKind kind)
-{
-    FOR_DESCENDANT(node, run->test.function.node) {
-        if (node->kind == kind
-            && strvec_has(subject->spellings->words,
-                          spelling_key(subject->codebase->arena, node->name)))
-            return node;
-    }
-    return NULL;
-}
-
-// A test that does not run is not evaluated, so only its wording tells what it is about.
-static bool only_quotes_name(const Subject *subject, const TestRun *run)
-{
-    const Node *text = find_mention(subject, run, NODE_STRING);
-    return text && node_is(text->parent, NODE_PAIR) && !is_named_after(subject, run->test)
-           && !find_mention(subject, run, NODE_MEMBER) && !find_mention(subject, run, NODE_NAME);
-}
-
 // For a test in which no comparison of the operator was seen.
 static Grading grade_calls(const Subject *subject, const TestRun *run, bool names_it)
 {
     const OperatorUse *on_device = find_use(subject, run, PLACE_DEVICE);
     const OperatorUse *on_host = find_use(subject, run, PLACE_HOST);
     const OperatorUse *unplaced = find_use(subject, run, PLACE_UNKNOWN);
-    if (!subject->of_gradients && !run->is_skipped && gives_no_tensor(subject)) {
-        Site call = {run->test.function.path, find_mention(subject, run, NODE_MEMBER)};
-        // The evaluator answers queries itself, and records no use of them.
-        if (on_device || (call.node && !on_host))
-            return (Grading){GRADE_NO_TENSOR, on_device ? on_device->site : call};
-    }
+    const OperatorUse *called = on_device ? on_device : find_use(subject, run, PLACE_NO_DATA);
+    if (called && !subject->of_gradients && gives_no_tensor(subject))
+        return (Grading){GRADE_NO_TENSOR, called->site};
     if (on_device) {
         const TensorWord *word =
             vocabulary_tensor_word(codebase_vocabulary(subject->codebase), on_device->callee.name);
@@ -224,8 +201,7 @@ static Grading grade_calls(const Subject *subject, const TestRun *run, bool name
     if (unplaced)
         return unverified((Obstacle){OBSTACLE_PLACE, unplaced->site}, run);
     if (names_it && run->is_skipped)
-        return only_quotes_name(subject, run) ? (Grading){0}
-                                              : (Grading){GRADE_SKIPPED, run->test.function};
+        return (Grading){GRADE_SKIPPED, run->test.function};
     Subject forward = *subject;
     forward.of_gradients = false;
     bool was_followed =

@@ -11,9 +11,9 @@ static void execute_block(Evaluator *ev, const Node *block)
 // These run nothing until something walks through them.
 static bool is_lazy(const Node *value)
 {
-    return node_is_named(value, NODE_COMPREHENSION, "generator")
-           || (node_is(value, NODE_CALL)
-               && node_is_named(node_child(value, ROLE_CALLEE), NODE_NAME, "map"));
+    const Node *callee = node_child(value, ROLE_CALLEE);
+    bool is_builtin_map = node_is_named(callee, NODE_NAME, "map") && !callee->var;
+    return is_builtin_map || node_is_named(value, NODE_COMPREHENSION, "generator");
 }
 
 static void execute_expression(Evaluator *ev, const Node *statement)

@@ -206,6 +206,14 @@ static Value *answer_query(Evaluator *ev, const TensorCall *call)
     return answer ? answer : value_from_truth(ev, TRUTH_UNKNOWN, node);
 }
 
+// It reads no element and leaves no step in a result, but a back end may still implement it.
+static void record_call_without_data(Evaluator *ev, const TensorCall *call)
+{
+    const Step step = {.callee = call->word->callee, .place = PLACE_NO_DATA};
+    record_call(ev->recorder, &step, site_in_test(ev, call->arguments->node), (ValueVec){0}, 0,
+                &call->arguments->keywords);
+}
+
 static Value *apply_rule(Evaluator *ev, const TensorCall *call)
 {
     TensorRole role = call->word->role;
@@ -213,6 +221,8 @@ static Value *apply_rule(Evaluator *ev, const TensorCall *call)
         return make_tensor(ev, call);
     if (role == TENSOR_COMPUTES || !call->self)
         return apply_operator(ev, call);
+    if (role == TENSOR_SAME || role == TENSOR_QUERY)
+        record_call_without_data(ev, call);
     if (role <= TENSOR_COPY_INTO)
         return convert_tensor(ev, call);
     return role <= TENSOR_GAPPED_VIEW ? view_tensor(ev, call) : answer_query(ev, call);
